@@ -1,0 +1,97 @@
+"""Types and relations, declared once as data and read by extraction, planning and every interface."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from extractors.errors import InvalidSchema
+from extractors.names import field_key
+
+UNTYPED = "mentions"
+DEFAULT_TYPE = "note"
+
+
+class NodeType(Struct, frozen=True, forbid_unknown_fields=True):
+    description: str = ""
+    names: tuple[str, ...] = ()  # other spellings of the type, in frontmatter or as a folder
+    asks: tuple[str, ...] = ()  # further words that ask for it in a question
+    entries: bool = False  # items of a log, or under a heading that is one of its names, become nodes of this type
+
+
+class Relation(Struct, frozen=True, forbid_unknown_fields=True):
+    """Every `inverse_` list reads from the target to the source. Empty end types mean any type."""
+
+    description: str = ""
+    sources: tuple[str, ...] = field(default=(), name="from")
+    targets: tuple[str, ...] = field(default=(), name="to")
+    can_end: bool = False
+    implies: tuple[str, ...] = ()
+    succession: bool = False  # the source takes the target's place, so "current" follows it to the newest
+    places_entries: bool = False  # ties an entry to the page that holds it
+    keys: tuple[str, ...] = ()  # frontmatter keys, labels, headings and table columns on the source's page
+    inverse_keys: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()  # SOURCE "work at" TARGET
+    inverse_phrases: tuple[str, ...] = ()  # TARGET "employ" SOURCE
+    roles: tuple[str, ...] = ()  # SOURCE is an "employee" of TARGET
+    inverse_roles: tuple[str, ...] = ()  # TARGET is the "employer" of SOURCE
+    asks: tuple[str, ...] = ()  # wordings that are safe in a question but too loose to extract with
+    inverse_asks: tuple[str, ...] = ()
+
+
+class Schema:
+    """Hashable by identity, so that whatever is compiled from a schema can be cached on it."""
+
+    def __init__(self, types: dict[str, NodeType], relations: dict[str, Relation]) -> None:
+        self.types = types
+        self.relations = relations
+
+    def type_named(self, name: str) -> str | None:
+        """The declared type that `People` or `adr` stands for."""
+        return self._type_names.get(field_key(name))
+
+    @cached_property
+    def _type_names(self) -> dict[str, str]:
+        spellings = {field_key(other): name for name, declared in self.types.items() for other in declared.names}
+        return spellings | {name: name for name in self.types}
+
+
+_Declared = TypeVar("_Declared", NodeType, Relation)
+_Tables = Mapping[str, Mapping[str, Any]]
+
+
+def load_schema(types: _Tables | None = None, relations: _Tables | None = None) -> Schema:
+    """The default schema, with a vault's own types and relations laid over it key by key."""
+    layers = [*_defaults(), {"types": types or {}, "relations": relations or {}}]
+    schema = Schema(_declare("types", NodeType, layers), _declare("relations", Relation, layers))
+    for name, relation in schema.relations.items():
+        for implied in relation.implies:
+            if implied not in schema.relations:
+                raise InvalidSchema(f"relations.{name}.implies: there is no relation {implied!r}")
+    return schema
+
+
+@cache
+def _defaults() -> list[dict[str, Any]]:
+    names = ("default.toml", "statements.toml", "questions.toml")
+    return [tomllib.loads(files(__name__).joinpath(name).read_text("utf-8")) for name in names]
+
+
+def _declare(section: str, kind: type[_Declared], layers: list[dict[str, Any]]) -> dict[str, _Declared]:
+    merged: dict[str, dict[str, Any]] = {}
+    for layer in layers:
+        for name, table in layer.get(section, {}).items():
+            merged.setdefault(name, {}).update(table)
+    declared = {}
+    for name, table in merged.items():
+        if name != field_key(name):
+            raise InvalidSchema(f"{section}.{name}: write the name in snake_case, as {field_key(name)!r}")
+        try:
+            declared[name] = msgspec.convert(table, kind)
+        except msgspec.ValidationError as error:
+            raise InvalidSchema(f"{section}.{name}: {error}") from error
+    return declared

@@ -1,0 +1,1 @@
+"""A knowledge graph over Markdown pages in git."""

@@ -1,0 +1,33 @@
+"""Edges as callers see them."""
+
+from msgspec import Struct
+
+
+class Evidence(Struct):
+    """A sentence behind an edge, and the rule that read it."""
+
+    page: str
+    line: int
+    text: str
+    rule: str
+
+
+class Period(Struct, frozen=True):
+    """One stint. Dates keep the precision they were written with; a missing bound is unknown."""
+
+    since: str | None = None
+    until: str | None = None
+    ended: bool = False
+
+
+class Edge(Struct):
+    """`since`, `until` and `ended` describe the latest of `periods`."""
+
+    source: str
+    type: str
+    target: str
+    since: str | None
+    until: str | None
+    ended: bool
+    periods: list[Period]
+    evidence: list[Evidence]
