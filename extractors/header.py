@@ -1,0 +1,184 @@
+"""Frontmatter, read as far as it is readable."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+from msgspec import Struct
+
+from extractors.errors import PageTooComplex
+from extractors.model import Note
+
+MAX_CHARACTERS = 64 * 1024
+MAX_DEPTH = 20
+MAX_VALUES = 20_000  # once aliases are expanded
+
+_YAML = YAMLHandler()
+_OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_KEY = re.compile(r"""^["']?([^\s:#"'\-\[{>|*`][^:\n"']{0,80}+)["']?:(?!//)""", re.MULTILINE)
+_YAML_LINES = re.compile(r"(?:(?:[\w\-][\w\- ]{0,40}:|[ \t]++\S|- )[^\n]*+(?:\n|\Z))++")
+# YAML would read `[[X]]` as a list in a list, and refuses `[[X]], [[Y]]` and `[X](x.md)`.
+_BARE_LINK = re.compile(
+    r"""^([ \t]*+(?:- ++)?(?:[^\s:\["'][^:\n\[]*+:[ \t]++)?)(?<=[ \t])"""
+    r"""((?:\[ ?)?\[\[[^\[\]\n"']?[^\[\]\n]*+\]\].*|\[?\[[^\[\]\n"]*+\]\(.*)$""",
+    re.MULTILINE,
+)
+
+
+class Field(Struct):
+    key: str  # as written
+    value: Any  # a string, or lists and mappings of strings
+    line: int
+
+
+class Header(Struct):
+    fields: list[Field]
+    body: str
+    body_line: int = 1
+    warnings: list[Note] = []
+
+
+def read_header(text: str) -> Header:
+    """Split off the frontmatter of a page whose lines end in LF."""
+    found = _locate(text)
+    if found is None:
+        return Header([], text)
+    start, end, body_start = found
+    source, line = text[start:end], text.count("\n", 0, start) + 1
+    if len(source) > MAX_CHARACTERS:
+        raise PageTooComplex(f"frontmatter is over {MAX_CHARACTERS:,} characters: move long values into the body")
+    header = Header([], text[body_start:], text.count("\n", 0, body_start) + 1)
+    if end == body_start:
+        header.warnings.append(Note(line - 1, "frontmatter is not closed: add a line of `---` after it"))
+    entries = list(_entries(source, line))
+    whole = _load(source)
+    if whole is not None and len(whole) == len(entries):
+        header.fields = [Field(key, value, at[2]) for (key, value), at in zip(whole.items(), entries, strict=True)]
+        return header
+    for key, entry, at in entries:  # one bad or repeated key must not cost the others
+        values = _load(entry)
+        if values is None:
+            values = {key: _salvage(entry)}
+            if whole is None:
+                header.warnings.append(Note(at, f"frontmatter `{key}` is not valid YAML and was read as plain text"))
+        header.fields += [
+            Field(name, (whole or {}).get(name, value) if "*" in entry else value, at) for name, value in values.items()
+        ]
+    if whole is None and not header.warnings:
+        header.warnings.append(Note(line, "frontmatter is not valid YAML: only its `key: value` lines were read"))
+    return header
+
+
+def repair_header(text: str) -> str:
+    """The page with valid frontmatter that means what it was read to mean. Every other character stays."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    lines = text.split("\n")
+    plain = text.replace("\r\n", "\n")
+    found = _locate(plain)
+    if found is None:
+        return text
+    start, end, body_start = found
+    ending = newline.removesuffix("\n")
+    if end == body_start:
+        lines.insert(plain.count("\n", 0, end) + (plain[end - 1] != "\n"), "---" + ending)
+    if _load(plain[start:end]) is None:
+        for key, entry, at in reversed(list(_entries(plain[start:end], plain.count("\n", 0, start)))):
+            if _load(entry) is None:
+                value = json.dumps(_salvage(entry), ensure_ascii=False)
+                lines[at : at + entry.rstrip().count("\n") + 1] = [f"{key}: {value}{ending}"]
+    return "\n".join(lines)
+
+
+def _locate(text: str) -> tuple[int, int, int] | None:
+    """Where the frontmatter starts and ends, and where the body starts."""
+    opening = _OPENING.match(text)
+    if opening is None:
+        return None
+    start = opening.end()
+    closing = _CLOSING.search(text, start)
+    run = _YAML_LINES.match(text, start)
+    if closing is not None:
+        source = text[start : closing.start()]
+        # A rule further down does not close frontmatter that was left open: text between them gives that away.
+        rest = text[run.end() : closing.start()] if run else source
+        if not rest.strip() or (run and not rest.startswith(("\n", "#"))) or _is_yaml_throughout(rest):
+            return start, closing.start(), closing.end()
+    return (start, run.end(), run.end()) if run and _KEY.match(text, start) else None
+
+
+def _is_yaml_throughout(source: str) -> bool:
+    lines = [line for line in source.split("\n") if line.strip()]
+    return all(line[0] in " \t#-]}" or _KEY.match(line) for line in lines)
+
+
+def _entries(source: str, line: int) -> Iterator[tuple[str, str, int]]:
+    """Each top-level key, with its text and line."""
+    keys = list(_KEY.finditer(source))
+    done = 0
+    for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(source)], strict=False):
+        line += source.count("\n", done, key.start())
+        done = key.start()
+        yield key[1].strip(), source[done:end], line
+
+
+def _load(source: str) -> dict[str, Any] | None:
+    if "[" in source:
+        source = _BARE_LINK.sub(lambda bare: bare[1] + json.dumps(bare[2].rstrip(), ensure_ascii=False), source)
+    try:
+        if "&" in source or sum(map(source.count, "[{:-?")) > MAX_DEPTH:
+            _check_size(source)
+        values = _YAML.load(source, Loader=yaml.CBaseLoader)
+    except (yaml.YAMLError, UnicodeError):
+        return None
+    return {} if values is None else values if isinstance(values, dict) else None
+
+
+def _check_size(source: str) -> None:
+    """Measure the values that loading would build, without building them."""
+    total = 0
+    anchored: dict[str, tuple[int, int]] = {}  # the size and height of what each anchor stands for
+    stack: list[list[Any]] = []  # the anchor, the total at its start and the greatest depth, of each open collection
+    for event in yaml.parse(source, Loader=yaml.CBaseLoader):
+        depth = len(stack)
+        if isinstance(event, yaml.ScalarEvent):
+            size = 1 + len(event.value) // 16
+            anchored[event.anchor or ""] = (size, 0)
+            total += size
+        elif isinstance(event, yaml.AliasEvent):
+            size, height = anchored.get(event.anchor or "", (1, 0))
+            total, depth = total + size, depth + height
+        elif isinstance(event, yaml.CollectionStartEvent):
+            stack.append([event.anchor, total, depth + 1])
+            total, depth = total + 1, depth + 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before, depth = stack.pop()
+            anchored[anchor or ""] = (total - before, depth - len(stack))
+        if stack:
+            stack[-1][2] = max(stack[-1][2], depth)
+        if depth > MAX_DEPTH:
+            raise PageTooComplex(f"frontmatter is nested more than {MAX_DEPTH} deep: flatten it")
+        if total > MAX_VALUES:
+            raise PageTooComplex(f"frontmatter holds more than {MAX_VALUES:,} values once aliases are expanded")
+
+
+def _salvage(entry: str) -> str | list[str]:
+    """What the author of an entry that is not YAML most likely meant."""
+    first, *rest = [line.strip() for line in entry.partition(":")[2].rstrip().split("\n")]
+    if not first and rest and all(line.startswith("-") for line in rest if line):
+        return [_unquote(line[1:]) for line in rest if line]
+    value = " ".join(filter(None, [first, *rest]))
+    if value.startswith("[") and not value.startswith("[[") and ("]" not in value or value.endswith("]")):
+        return [_unquote(item) for item in value.removeprefix("[").removesuffix("]").split(",") if item.strip()]
+    return _unquote(value)
+
+
+def _unquote(value: str) -> str:
+    value = value.strip()
+    quote = value[:1]
+    if quote in ("'", '"') and (value.endswith(quote) or value.count(quote) == 1):
+        return value[1:].removesuffix(quote)
+    return value

@@ -1,0 +1,269 @@
+"""Markdown as a flat run of headings, paragraphs, list items, table rows and code."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, cast
+
+import pyromark
+from msgspec import Struct
+
+from extractors.blocks import Link
+from extractors.links import destination_ref, wikilink_ref
+from extractors.model import Ref
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_WIKILINKS
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_FOOTNOTES
+)
+_PIPE = "\ue000"  # stands for the `|` of a wikilink, which the parser would take for the end of a table cell
+_PIPED_WIKILINK = re.compile(r"(\[\[[^\[\]\n|\\]*+)\\?\|(?=[^\[\]\n]*+\]\])")
+_HTML_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_HTML_LINK = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>\s]*+)["'][^<>]*+>([^<]*+)</a>""", re.IGNORECASE)
+_HTML_TAG = re.compile(r"<[^<>]*+>")
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_TIMELINE_MARK = re.compile(r"<!--\s*timeline\s*-->", re.IGNORECASE)
+TIMELINE_MARK = "--- timeline ---"
+
+
+class Kind(IntEnum):
+    PARAGRAPH = 1
+    ITEM = 2
+    HEADING = 3
+    ROW = 4
+    CODE = 5
+
+
+class Part(Struct):
+    """Text with its markup removed and its links reduced to their labels. Line breaks are kept."""
+
+    kind: Kind
+    line: int
+    text: str = ""
+    links: list[Link] = []
+    level: int = 0  # of a heading; how many lists hold anything else
+    code: list[tuple[int, int]] = []  # spans of inline code
+    struck: list[tuple[int, int]] = []  # spans that are crossed out
+    cells: "list[Part]" = []
+    is_header: bool = False  # the first row of its table
+    number: int | None = None  # in a numbered list
+    done: bool | None = None  # of a task
+    quoted: bool = False
+
+    def without_code(self) -> str:
+        return _blank(self.text, self.code) if self.code else self.text
+
+    def cut(self, start: int, end: int | None = None) -> "Part":
+        """The stretch from `start` to `end`, with the links and spans that lie in it."""
+        end = len(self.text) if end is None else end
+        return Part(
+            self.kind,
+            self.line + self.text.count("\n", 0, start),
+            self.text[start:end],
+            [Link(at.start - start, min(at.end, end) - start, at.ref) for at in self.links if start <= at.start < end],
+            self.level,
+            _shift(self.code, start, end),
+            _shift(self.struck, start, end),
+            done=self.done,
+            quoted=self.quoted,
+        )
+
+
+def _shift(spans: list[tuple[int, int]], start: int, end: int) -> list[tuple[int, int]]:
+    return [(max(a, start) - start, min(b, end) - start) for a, b in spans if a < end and b > start]
+
+
+def _blank(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def read_parts(body: str, first_line: int = 1) -> list[Part]:
+    if "|" in body and "[[" in body:
+        body = _PIPED_WIKILINK.sub(rf"\1{_PIPE}", body)
+    if "%%" in body:
+        body = _without_percent_comments(body)
+    return _Reader(body, first_line).read()
+
+
+def _events(text: str, merge: bool = True) -> Iterator[tuple[Any, dict[str, int]]]:
+    events = pyromark.events_with_range(text, options=_OPTIONS, merge_text=merge)
+    return cast("Iterator[tuple[Any, dict[str, int]]]", events)
+
+
+def _without_percent_comments(body: str) -> str:
+    """Drop `%%comments%%` but for their line breaks. The parser tells which marks are outside code."""
+    data, marks, in_code = body.encode(), [], False
+    for event, span in _events(body):
+        if not isinstance(event, dict):
+            continue
+        if "Text" not in event:
+            in_code = isinstance(event.get("Start"), dict) and "CodeBlock" in event["Start"]
+        elif not in_code and "%%" in event["Text"]:
+            marks += [span["start"] + mark.start() for mark in re.finditer(b"%%", data[span["start"] : span["end"]])]
+    pieces, done = [], 0
+    for start, end in zip(marks[::2], marks[1::2], strict=False):
+        pieces += [data[done:start], b"\n" * data.count(b"\n", start, end)]
+        done = end + 2
+    return (b"".join(pieces) + data[done:]).decode()
+
+
+def _line_breaks(match: re.Match[str]) -> str:
+    return " " + "\n" * match.group().count("\n")
+
+
+class _Reader:
+    def __init__(self, body: str, first_line: int) -> None:
+        self.body, self.data = body, body.encode()
+        self.line, self.offset = first_line, 0
+        self.parts: list[Part] = []
+        self.open: Part | None = None
+        self.pieces: list[str] = []
+        self.size = 0
+        self.row: Part | None = None
+        self.lists: list[int | None] = []  # the next number of each list that is open
+        self.quotes = 0
+        self.link: tuple[int, Ref | None] = (0, None)
+        self.struck_from = 0
+        self.skipping = 0  # inside an image or wikilink, whose own text is not wanted
+
+    def read(self) -> list[Part]:
+        for event, span in _events(self.body):
+            if event.__class__ is str:
+                if event != "Rule" and not self.skipping:
+                    self.add("\n", span["start"])
+                continue
+            ((name, value),) = event.items()
+            if self.skipping:
+                self.skipping += (name == "Start") - (name == "End")
+            elif name == "Text":
+                self.add(value, span["start"])
+            elif name == "Start":
+                self.start(value, span["start"])
+            elif name == "End":
+                self.end(value)
+            else:
+                self.inline(name, value, span["start"])
+        self.close()
+        return self.parts
+
+    def line_at(self, offset: int) -> int:
+        if offset > self.offset:
+            self.line += self.data.count(b"\n", self.offset, offset)
+            self.offset = offset
+        return self.line
+
+    def begin(self, kind: Kind, offset: int) -> Part:
+        self.close()
+        self.open = Part(kind, self.line_at(offset), level=len(self.lists), quoted=self.quotes > 0)
+        return self.open
+
+    def add(self, text: str, offset: int) -> Part:
+        part = self.open or self.begin(Kind.PARAGRAPH, offset)
+        self.pieces.append(text)
+        self.size += len(text)
+        return part
+
+    def close(self) -> None:
+        part = self.open
+        if part is None:
+            return
+        part.text = "".join(self.pieces).replace(_PIPE, "|")
+        self.open, self.pieces, self.size = None, [], 0
+        if self.row is not None:
+            self.row.cells.append(part)
+        elif part.kind is Kind.CODE and part.is_header:
+            self.parts += _html_parts(part)
+        elif part.text or part.kind is Kind.ITEM:
+            self.parts.append(part)
+
+    def start(self, tag: Any, offset: int) -> None:
+        detail = None
+        if tag.__class__ is not str:
+            ((tag, detail),) = tag.items()
+        if tag == "Link" or tag == "Image":
+            self.start_link(cast("dict[str, Any]", detail), offset, tag == "Image")
+        elif tag == "Paragraph":
+            if self.open is None or self.pieces:  # the first paragraph of an item is the item
+                self.begin(Kind.PARAGRAPH, offset)
+        elif tag == "Item":
+            number = self.begin(Kind.ITEM, offset).number = self.lists[-1]
+            self.lists[-1] = None if number is None else number + 1
+        elif tag == "List":
+            self.close()
+            self.lists.append(detail)
+        elif tag == "Heading":
+            self.begin(Kind.HEADING, offset).level = int(cast("dict[str, str]", detail)["level"][1])
+        elif tag == "TableCell":
+            self.begin(Kind.PARAGRAPH, offset)
+        elif tag == "TableRow" or tag == "TableHead":
+            self.close()
+            self.row = Part(Kind.ROW, self.line_at(offset), level=len(self.lists), is_header=tag == "TableHead")
+        elif tag == "CodeBlock" or tag == "HtmlBlock":
+            self.begin(Kind.CODE, offset).is_header = tag == "HtmlBlock"
+        elif tag == "BlockQuote":
+            self.close()
+            self.quotes += 1
+        elif tag == "Strikethrough":
+            self.struck_from = self.size
+
+    def start_link(self, link: dict[str, Any], offset: int, is_image: bool) -> None:
+        if link["link_type"].__class__ is dict:
+            target, _, label = link["dest_url"].partition(_PIPE)
+            self.link = (self.size, wikilink_ref(target))
+            self.add(label.strip() or target.strip(), offset)
+            self.end_link()
+            self.skipping = 1
+        elif is_image:
+            self.skipping = 1
+        else:
+            self.link = (self.size, None if link["link_type"] == "Email" else destination_ref(link["dest_url"]))
+
+    def end_link(self) -> None:
+        start, ref = self.link
+        if ref is not None and self.open is not None and self.size > start:
+            self.open.links.append(Link(start, self.size, ref))
+        self.link = (0, None)
+
+    def end(self, tag: Any) -> None:
+        if tag.__class__ is not str:
+            (tag,) = tag
+        if tag == "Link":
+            self.end_link()
+        elif tag == "Strikethrough":
+            if self.open is not None:
+                self.open.struck.append((self.struck_from, self.size))
+        elif tag != "Strong" and tag != "Emphasis":
+            self.close()
+            if tag == "List":
+                self.lists.pop()
+            elif tag == "BlockQuote":
+                self.quotes -= 1
+            elif self.row is not None and tag != "TableCell":
+                self.row.text = " | ".join(cell.text for cell in self.row.cells)
+                self.parts.append(self.row)
+                self.row = None
+
+    def inline(self, name: str, value: Any, offset: int) -> None:
+        if name == "Code":
+            self.add(value, offset).code.append((self.size - len(value), self.size))
+        elif name == "Html":
+            self.add(value, offset)
+        elif name == "InlineHtml":
+            is_break = value.lower().startswith("<br") and self.row is not None
+            self.add("; " if is_break else "\n" * value.count("\n"), offset)
+        elif name == "TaskListMarker" and self.open is not None:
+            self.open.done = value
+
+
+def _html_parts(block: Part) -> list[Part]:
+    """What a reader sees of an HTML block: the text and links between its tags."""
+    html = _HTML_HIDDEN.sub(_line_breaks, _TIMELINE_MARK.sub(TIMELINE_MARK, block.text))
+    text = _HTML_TAG.sub(_line_breaks, _HTML_LINK.sub(r"[\2](\1)", html))
+    return read_parts(_INDENT.sub("", text.replace("<", "&lt;")), block.line) if text.strip() else []
