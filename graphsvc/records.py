@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Evidence(Struct):
+class Evidence(Struct, frozen=True):
     """A sentence behind an edge, and the rule that read it."""
 
     page: str

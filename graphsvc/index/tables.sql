@@ -8,7 +8,7 @@ CREATE TABLE files (
 
 -- Ids depend on the order of writes, so nothing that a caller sees may be ordered by them.
 CREATE TABLE nodes (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     slug TEXT NOT NULL UNIQUE,  -- `page` or `page#anchor`
     page TEXT NOT NULL,
     title TEXT NOT NULL,
@@ -43,29 +43,34 @@ CREATE INDEX names_by_node ON names (node);
 CREATE INDEX names_by_words ON names (words);
 
 CREATE TABLE claims (
-    page INTEGER NOT NULL,  -- the node of the page that makes it
-    position INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY,  -- claim_id: the node of the page that makes it, and its position there
     claim BLOB NOT NULL,  -- the Claim as extracted
-    source_key TEXT,  -- a change to a name with one of these keys has the claim resolved again
-    target_key TEXT,
     outcome TEXT NOT NULL,  -- Outcome
     source INTEGER,  -- the resolved ends, in the relation's direction
     target INTEGER,
-    UNIQUE (page, position)
+    pair INTEGER  -- pair_key of the ends, for a claim that takes part in pooling
 );
-CREATE INDEX claims_by_source_key ON claims (source_key) WHERE source_key IS NOT NULL;
-CREATE INDEX claims_by_target_key ON claims (target_key) WHERE target_key IS NOT NULL;
-CREATE INDEX claims_by_pair ON claims (source, target) WHERE outcome = 'resolved';
+CREATE INDEX claims_by_pair ON claims (pair) WHERE pair IS NOT NULL;
+
+-- The names that were looked up to resolve a claim. When one changes, the claim is resolved again.
+CREATE TABLE watches (
+    claim INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    PRIMARY KEY (claim, key)
+) WITHOUT ROWID;
+CREATE INDEX watches_by_key ON watches (key);
 
 CREATE TABLE edges (
     source INTEGER NOT NULL,
     type TEXT NOT NULL,
     target INTEGER NOT NULL,
-    ended INTEGER NOT NULL,  -- of the latest period
-    periods TEXT,  -- JSON [[since, until, ended], ...], oldest first; NULL for one period with no dates
+    periods TEXT,  -- JSON list of Period, oldest first; NULL for one open period with no dates
+    evidence TEXT NOT NULL,  -- JSON list of claim ids, best first
+    pair INTEGER NOT NULL,
     PRIMARY KEY (source, type, target)
 ) WITHOUT ROWID;
-CREATE INDEX edges_by_target ON edges (target, type, source, ended, periods);
+CREATE INDEX edges_by_target ON edges (target, type, source, periods);
+CREATE INDEX edges_by_pair ON edges (pair);
 
 -- How many edges of each type join each pair of node types: the schema as the pages really use it.
 CREATE TABLE signatures (

@@ -1,0 +1,98 @@
+"""From a file's bytes to what the index stores, on every core when there are many files."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import msgspec
+from msgspec import Struct
+
+from extractors.errors import ExtractorError
+from extractors.model import Page
+from extractors.schema import UNTYPED
+from graphsvc.config import Config
+from graphsvc.errors import InvalidInput, LimitExceeded
+from graphsvc.index import claims
+
+_BATCH_FILES = 200
+_MOST_WORKERS = 8
+# Below this, starting workers costs more than they save.
+_PARALLEL_FROM_FILES = 1500
+
+
+class File(Struct, array_like=True):
+    """A file that has changed. `data` is dropped once it has been turned into `page` and `claims`, or `error`."""
+
+    slug: str
+    mtime_ns: int
+    size: int
+    digest: str = ""
+    data: bytes = b""
+    page: Page | None = None
+    claims: bytes = b""  # still encoded: they are not needed until every name is known
+    error: str = ""
+
+
+_decode_files = msgspec.msgpack.Decoder(list[File]).decode
+
+
+def read_page(slug: str, data: bytes, config: Config) -> Page:
+    """Extract a page as the index would, or say why that cannot be done."""
+    from extractors.page import extract  # a read of a current index never needs the extractors
+
+    try:
+        page = extract(slug, data.decode("utf-8-sig"), config.schema)
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"{slug}: byte {error.start} is not UTF-8. Save the page as UTF-8.") from error
+    except ExtractorError as error:
+        raise LimitExceeded(f"{slug}: {error}") from error
+    if any(slug.startswith(folder.strip("/") + "/") for folder in config.untrusted):
+        page.claims = [claim for claim in page.claims if claim.relation == UNTYPED]
+    return page
+
+
+def set_page(file: File, page: Page) -> None:
+    file.data, file.claims, file.page = b"", claims.encode(page.claims), msgspec.structs.replace(page, claims=[])
+
+
+def load(files: Iterable[File], count: int, config: Config) -> Iterator[list[File]]:
+    """Extract `count` files or fewer, in batches and in order."""
+    remaining = iter(files)
+    batches = iter(lambda: list(islice(remaining, _BATCH_FILES)), [])
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    if count < _PARALLEL_FROM_FILES or workers == 1:
+        yield from (_extract(batch, config) for batch in batches)
+        return
+    # Unlike multiprocessing, loky neither forks a threaded server nor imports the caller's script again.
+    from loky import ProcessPoolExecutor
+
+    settings = claims.encode(config)
+    with ProcessPoolExecutor(workers, timeout=30, initializer=_start_worker, initargs=(settings,)) as executor:
+        running = deque(executor.submit(_work, claims.encode(batch)) for batch in islice(batches, 2 * workers))
+        while running:
+            done = running.popleft().result()
+            running.extend(executor.submit(_work, claims.encode(batch)) for batch in islice(batches, 1))
+            yield _decode_files(done)
+
+
+def _extract(files: list[File], config: Config) -> list[File]:
+    for file in files:
+        if file.page is None and not file.error:
+            try:
+                set_page(file, read_page(file.slug, file.data, config))
+            except Exception as error:  # even a fault of ours on one page must not stop the others
+                file.data, file.error = b"", str(error).removeprefix(f"{file.slug}: ") or repr(error)
+    return files
+
+
+_worker_config = Config()
+
+
+def _start_worker(settings: bytes) -> None:
+    global _worker_config
+    _worker_config = msgspec.msgpack.decode(settings, type=Config)
+
+
+def _work(batch: bytes) -> bytes:
+    return claims.encode(_extract(_decode_files(batch), _worker_config))
