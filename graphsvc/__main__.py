@@ -1,0 +1,5 @@
+"""`python -m graphsvc`."""
+
+from graphsvc.cli.app import main
+
+main()

@@ -1,0 +1,68 @@
+"""The `graphsvc` command. Each subcommand is imported only when it is run."""
+
+import os
+import sys
+
+from cyclopts import App, CycloptsError
+
+from graphsvc.errors import GraphsvcError
+
+BAD_USE = 2
+
+COMMANDS = {
+    "serve": "serving:serve",
+    "index": "indexing:index",
+    "eval": "evaluate:evaluate",
+    "ask": "questions:ask",
+    "walk": "questions:walk",
+    "schema": "questions:schema",
+    "explain": "diagnostics:explain",
+    "doctor": "diagnostics:doctor",
+    "history": "history:history",
+    "show": "history:show",
+    "revert": "history:revert",
+    "log": "history:log",
+    "diff": "history:diff",
+    "checkpoint": "history:checkpoint",
+    "sync": "replication:sync",
+    "backup": "backup:backup",
+    "restore": "backup:restore",
+    "rename": "editing:rename",
+    "context": "recall:context",
+    "timeline": "recall:timeline",
+    "init": "setup:init",
+    "catalog": "setup:catalog",
+    "import": "setup:importers",
+    "export": "export:export",
+    "token": "tokens:token",
+    "mcp": "mcp:mcp",
+}
+
+
+def build_app() -> App:
+    app = App("graphsvc", help="A knowledge graph over Markdown pages in git.", result_action="return_value")
+    for name, function in COMMANDS.items():
+        app.command(f"graphsvc.cli.{function}", name=name)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """The exit code: what the command returns, 0 for nothing, and 2 for bad use or input."""
+    try:
+        return build_app()(arguments, exit_on_error=False) or 0
+    except CycloptsError:
+        return BAD_USE
+    except GraphsvcError as error:
+        print(f"graphsvc: {error}", file=sys.stderr)
+        return BAD_USE
+
+
+def main() -> None:
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python must not complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    sys.exit(code)

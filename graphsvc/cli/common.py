@@ -1,0 +1,48 @@
+"""What commands share: their options, opening the vault, and printing."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from graphsvc.cli.progress import progress_bar
+from graphsvc.config.locating import find_vault
+from graphsvc.service.core import Service
+
+VaultOption = Annotated[
+    Path | None,
+    Parameter(name="--vault", help="The folder of pages. Default: $GRAPHSVC_VAULT, else the nearest vault upwards."),
+]
+JsonOption = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON.")]
+NoVectorsOption = Annotated[bool, Parameter(name="--no-vectors", negative=(), help="Use graph and text alone.")]
+
+# Page text must not be able to move the cursor or retitle the terminal.
+_CONTROLS = {code: "\ufffd" for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) not in "\n\t"} | {0x0D: ""}
+
+
+@contextmanager
+def open_service(vault: Path | None, *, vectors: bool = False, refresh: bool = True) -> Iterator[Service]:
+    """The vault that the command means, caught up with its files."""
+    with ExitStack() as stack:
+        service = stack.enter_context(Service.open(find_vault(vault), vectors=vectors))
+        if refresh:
+            with progress_bar("Indexing") as progress:
+                service.refresh(progress)
+        yield service
+
+
+def print_json(value: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(value)).decode())
+
+
+def say(text: str = "") -> None:
+    """Print text that may come from pages."""
+    print(text.translate(_CONTROLS))
+
+
+def warn(text: str) -> None:
+    print(text.translate(_CONTROLS), file=sys.stderr)

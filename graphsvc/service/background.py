@@ -1,0 +1,42 @@
+"""The work that a long-running process does without being asked."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from graphsvc.errors import GraphsvcError
+from graphsvc.service.workspace import Workspace
+
+Job = Callable[[Workspace, threading.Event], None]  # runs until it is done or the event is set
+
+_log = logging.getLogger(__name__)
+_RETRY_SECONDS = 2
+_STOP_SECONDS = 5
+
+
+@contextmanager
+def running(workspace: Workspace, jobs: Sequence[Job]) -> Iterator[None]:
+    stop = threading.Event()
+    threads = [threading.Thread(target=_persist, args=(job, workspace, stop), daemon=True) for job in jobs]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join(_STOP_SECONDS)
+
+
+def _persist(job: Job, workspace: Workspace, stop: threading.Event) -> None:
+    """A job that fails is started again: its cause, such as a mistake in `graphsvc.toml`, may get mended."""
+    while not stop.is_set():
+        try:
+            job(workspace, stop)
+            return
+        except GraphsvcError as error:
+            _log.warning("%s", error)
+        except Exception:
+            _log.exception("A background job failed, and will be started again.")
+        stop.wait(_RETRY_SECONDS)

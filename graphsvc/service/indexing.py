@@ -1,0 +1,27 @@
+"""Indexing on request."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from graphsvc.errors import InvalidInput
+from graphsvc.index.indexer import Update
+from graphsvc.service.core import Service
+
+
+def index_files(service: Service, files: Iterable[Path]) -> Update:
+    """Take in single files, or their absence, and have every other index do the same before its next read."""
+    vault = service.workspace.vault
+    slugs = []
+    for file in files:
+        if (slug := vault.slug_of(file.parent.resolve() / file.name)) is None:
+            raise InvalidInput(f"{file} is not a page of the vault {vault.root}. Name a .md file inside it.")
+        slugs.append(slug)
+    vault.feed.announce(slugs)
+    service.index.trust_feed()
+    return service.index.catch_up()
+
+
+def unreadable_files(service: Service) -> list[tuple[str, str]]:
+    """Each slug with the cause."""
+    with service.reading() as graph:
+        return list(graph.db.execute("SELECT slug, message FROM warnings WHERE unreadable ORDER BY slug"))

@@ -1,0 +1,28 @@
+"""How much the index holds, and how far behind it is."""
+
+from msgspec import Struct
+
+from graphsvc.service.core import Service
+
+
+class Status(Struct):
+    pages: int
+    edges: int
+    vectors_pending: int
+    unreadable: int  # files that `doctor` can say more about
+    generation: int  # changes whenever the graph or the text does
+
+
+def status(service: Service) -> Status:
+    with service.reading() as graph:
+        pages, edges, unreadable = graph.cached(
+            "status",
+            graph.generation,
+            lambda: (
+                graph.db.execute(
+                    "SELECT (SELECT count(DISTINCT page) FROM nodes), (SELECT coalesce(sum(edges), 0) FROM signatures),"
+                    " (SELECT count(*) FROM warnings WHERE unreadable)"
+                ).get
+            ),
+        )
+    return Status(pages, edges, service.workspace.semantics.pending(service.index), unreadable, graph.generation)

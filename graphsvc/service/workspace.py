@@ -1,0 +1,108 @@
+"""What one process holds open for one vault, whoever is calling."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graphsvc.config import CONFIG_FILE, Config, load_config
+from graphsvc.errors import Busy, InvalidInput
+from graphsvc.index.indexer import PageFilter
+from graphsvc.index.store import Index
+from graphsvc.service.semantics import Semantics
+from graphsvc.vault import Vault
+
+MAX_QUEUED_WRITES = 48
+_AS_LONG_AS_IT_TAKES = 24 * 3600.0
+
+
+@dataclass
+class _Opened:
+    """All that depends on one version of `graphsvc.toml`."""
+
+    stamp: tuple[int, ...]
+    config: Config
+    vault: Vault
+    semantics: Semantics
+    indexes: dict[PageFilter, Index] = field(default_factory=dict)
+
+    def close(self) -> None:
+        self.semantics.close()
+        for index in self.indexes.values():
+            index.close()
+
+
+class Workspace:
+    """Follows edits to `graphsvc.toml`. A server passes a short `patience`, so that callers hear of a long build."""
+
+    def __init__(self, root: Path, *, vectors: bool = True, patience: float = _AS_LONG_AS_IT_TAKES) -> None:
+        if not root.is_dir():
+            raise InvalidInput(f"The vault {root} is not a folder. Create it, or name another with --vault.")
+        self.root = root.resolve()
+        self._config_file = self.root / CONFIG_FILE
+        self._vectors = vectors
+        self._patience = patience
+        self._opening = threading.Lock()
+        self._queue = threading.BoundedSemaphore(MAX_QUEUED_WRITES)
+        self._opened = self._open(self._config_stamp())
+
+    @property
+    def config(self) -> Config:
+        return self._current().config
+
+    @property
+    def vault(self) -> Vault:
+        return self._current().vault
+
+    @property
+    def semantics(self) -> Semantics:
+        return self._current().semantics
+
+    def index(self, pages: PageFilter) -> Index:
+        """Callers who may read the same pages share an index, and no others do."""
+        opened = self._current()
+        if pages not in opened.indexes:
+            name = "full" if pages == PageFilter() else hashlib.sha256(repr(pages).encode()).hexdigest()[:16]
+            opened.indexes.setdefault(pages, Index(name, opened.vault, opened.config, pages, self._patience))
+        return opened.indexes[pages]
+
+    def open_indexes(self) -> list[Index]:
+        return list(self._current().indexes.values())
+
+    @contextmanager
+    def writing(self) -> Iterator[Vault]:
+        """Queue for the vault's one lock."""
+        if not self._queue.acquire(blocking=False):
+            raise Busy(f"{MAX_QUEUED_WRITES} writes are already waiting. Try again shortly, or send them as a batch.")
+        try:
+            vault = self.vault
+            with vault.locked():
+                yield vault
+        finally:
+            self._queue.release()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def _current(self) -> _Opened:
+        stamp = self._config_stamp()
+        if stamp != self._opened.stamp:
+            with self._opening:
+                if stamp != self._opened.stamp:
+                    outdated, self._opened = self._opened, self._open(stamp)
+                    outdated.semantics.close()
+        return self._opened
+
+    def _open(self, stamp: tuple[int, ...]) -> _Opened:
+        config = load_config(self.root)
+        vault = Vault(self.root, config)
+        return _Opened(stamp, config, vault, Semantics(vault, config, enabled=self._vectors))
+
+    def _config_stamp(self) -> tuple[int, ...]:
+        try:
+            stat = self._config_file.stat()
+        except FileNotFoundError:
+            return ()
+        return stat.st_mtime_ns, stat.st_size, stat.st_ino
