@@ -12,3 +12,4 @@ class SourceConfig(Struct, frozen=True, forbid_unknown_fields=True):
 
 class GitConfig(Struct, frozen=True, forbid_unknown_fields=True):
     commit_outside_edits: bool = False
+    lock_wait_seconds: float = 10.0  # how long a write waits for another writer, or for a git command

@@ -1,0 +1,97 @@
+"""What `.gitignore` files leave out, and which repository a folder belongs to. Neither needs git itself."""
+
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+IGNORE_FILE = ".gitignore"
+
+
+class _Pattern(NamedTuple):
+    regex: re.Pattern[str]
+    ignores: bool  # false for a line that starts with "!"
+
+
+class _RuleFile(NamedTuple):
+    start: int  # where, in a full path, the part that the patterns speak of begins
+    for_folders: tuple[_Pattern, ...]
+    for_pages: tuple[_Pattern, ...]
+
+
+class IgnoreRules(NamedTuple):
+    """The rules in force in one folder, nearest file first."""
+
+    files: tuple[_RuleFile, ...] = ()
+
+    def entering(self, folder: str, rule_file: str = IGNORE_FILE) -> "IgnoreRules":
+        path = f"{folder}/{rule_file}"
+        try:
+            status = os.stat(path)
+            patterns = _read_patterns(path, status.st_mtime_ns, status.st_size)
+        except OSError:
+            return self
+        return IgnoreRules((_RuleFile(len(folder.rstrip("/")) + 1, *patterns), *self.files))
+
+    def ignores(self, path: str, *, is_folder: bool) -> bool:
+        for start, for_folders, for_pages in self.files:
+            relative = path[start:] + "/" if is_folder else path[start:]
+            for regex, ignores in for_folders if is_folder else for_pages:
+                # A match that stops early is about a parent folder, which has been let in already.
+                if (match := regex.search(relative)) and (not match.lastgroup or match.end() == len(relative)):
+                    return ignores
+        return False
+
+
+@lru_cache(maxsize=1024)
+def _read_patterns(path: str, _mtime_ns: int, _size: int) -> tuple[tuple[_Pattern, ...], tuple[_Pattern, ...]]:
+    text = Path(path).read_text("utf-8-sig", "replace")
+    lines = [line for line in reversed(text.splitlines()) if line.strip() and not line.startswith("#")]
+    # "folder/**" is about what the folder holds, though its pattern would match "folder/" too.
+    for_folders = (line.rstrip() + "?*" if line.rstrip().endswith("/**") else line for line in lines)
+    return _compile(list(for_folders)), _compile([line for line in lines if _can_match_a_page(line)])
+
+
+def _compile(lines: list[str]) -> tuple[_Pattern, ...]:
+    patterns = []
+    for line in lines:
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        try:
+            pattern = GitIgnoreSpecPattern(line)
+        except (ValueError, re.error):  # git too passes over a line that it cannot read
+            continue
+        if pattern.regex is not None:
+            patterns.append(_Pattern(pattern.regex, bool(pattern.include)))
+    return tuple(patterns)
+
+
+def _can_match_a_page(line: str) -> bool:
+    """Most lines name folders or other kinds of file, and trying them on every page would slow a scan."""
+    ending = re.split(r"[*?\]]", line.rstrip())[-1]
+    return ending.endswith(".md") or ".md".endswith(ending)
+
+
+def enclosing_repository(folder: Path) -> tuple[Path | None, IgnoreRules]:
+    """The work tree that holds a folder, and the rules that the folder inherits from it.
+
+    A folder that the repository around it ignores is no part of that repository.
+    """
+    top = next((parent for parent in (folder, *folder.parents) if os.path.exists(f"{parent}/.git")), None)
+    if top is None:
+        return None, IgnoreRules()
+    rules, current = IgnoreRules().entering(str(top), ".git/info/exclude"), top
+    for name in folder.relative_to(top).parts:
+        rules, current = rules.entering(str(current)), current / name
+        if rules.ignores(str(current), is_folder=True):
+            return None, IgnoreRules()
+    return top, rules
+
+
+def git_folder(work_tree: Path) -> Path:
+    """`.git`, or where it points in a linked work tree or a submodule."""
+    marker = work_tree / ".git"
+    if marker.is_dir():
+        return marker
+    return (work_tree / marker.read_text().removeprefix("gitdir:").strip()).resolve()

@@ -1,0 +1,183 @@
+"""Which files are pages, and the slug of each."""
+
+import os
+import re
+import stat
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from graphsvc.config import CONFIG_FILE, Config
+from graphsvc.errors import InvalidInput
+from graphsvc.vault.files import Stamp
+from graphsvc.vault.ignore import IgnoreRules, enclosing_repository
+
+SUFFIX = ".md"
+MAX_NAME_BYTES = 255
+MAX_SLUG_BYTES = 1024
+# Control characters, and the surrogates that stand for bytes that are not UTF-8.
+_UNUSABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+# Git refuses the names that another system would take for ".git".
+_GIT_ALIAS = re.compile(r"(?:^|[/\\])(?:git~1[. ]*[/\\:]|[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]+\.)", re.I)
+
+
+class Mount(NamedTuple):
+    """A folder of pages: the vault's own, whose prefix is empty, or a source."""
+
+    prefix: str
+    folder: Path
+
+
+class Layout:
+    def __init__(self, root: Path, config: Config) -> None:
+        self._root = root
+        self._config = config
+        self.skipped: dict[str, str] = {}  # what the last scan could not take in, with the reason
+
+    @cached_property
+    def mounts(self) -> list[Mount]:
+        """The sources, then the vault's own folder."""
+        sources = [
+            Mount(f"{name}/", (self._root / Path(source.path).expanduser()).resolve())
+            for name, source in self._config.sources.items()
+        ]
+        return [*sources, Mount("", self._root.resolve())]
+
+    def mount_of(self, slug: str) -> Mount:
+        return next(mount for mount in self.mounts if slug.startswith(mount.prefix))
+
+    def path_of(self, slug: str) -> Path:
+        mount = self.mount_of(slug)
+        return mount.folder / (slug.removeprefix(mount.prefix) + SUFFIX)
+
+    def slug_of(self, path: str) -> str | None:
+        """The slug that a page at this full path has or had, going by the name alone."""
+        for prefix, folder in self._innermost_first:
+            if path.startswith(folder):
+                slug = prefix + path[len(folder) : -len(SUFFIX)]
+                fits = path.endswith(SUFFIX) and self.mount_of(slug).prefix == prefix
+                return slug if fits and not _fault_in_name(slug) and self._selects(slug) else None
+        return None
+
+    def scan(self) -> dict[str, Stamp]:
+        pages: dict[str, Stamp] = {}
+        skipped: dict[str, str] = {}
+        for mount in self.mounts:
+            pending = [(str(mount.folder), mount.prefix, enclosing_repository(mount.folder)[1])]
+            while pending:
+                folder, prefix, rules = pending.pop()
+                try:
+                    pending += self._scan_folder(folder, prefix, rules.entering(folder), pages, skipped)
+                except OSError as error:
+                    skipped[prefix or "."] = f"the folder cannot be read: {error.strerror}"
+        self.skipped = skipped
+        return pages
+
+    def _scan_folder(
+        self, folder: str, prefix: str, rules: IgnoreRules, pages: dict[str, Stamp], skipped: dict[str, str]
+    ) -> Iterator[tuple[str, str, IgnoreRules]]:
+        """Adds the folder's pages, and yields the folders in it."""
+        has_rules = any(file.for_pages for file in rules.files)
+        selects = self._selects
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                name = entry.name
+                if name[0] == ".":
+                    continue
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if not is_folder and not name.endswith(SUFFIX):
+                    continue
+                if (has_rules or is_folder) and rules.ignores(entry.path, is_folder=is_folder):
+                    continue
+                if not name.isprintable() and _UNUSABLE.search(name):
+                    skipped[ascii(prefix + name)[1:-1]] = "its name is not plain UTF-8 text; rename it"
+                elif not is_folder:
+                    slug = prefix + name[: -len(SUFFIX)]
+                    if selects(slug) and entry.is_file(follow_symlinks=False):
+                        try:
+                            status = entry.stat(follow_symlinks=False)
+                        except FileNotFoundError:
+                            continue
+                        pages[slug] = Stamp(status.st_mtime_ns, status.st_size)
+                elif entry.path + "/" in self._mounted:
+                    continue
+                elif not prefix and name in self._config.sources:
+                    skipped[f"{name}/"] = "a source is mounted under the same name; rename one of them"
+                else:
+                    yield entry.path, f"{prefix}{name}/", rules
+
+    def locate(self, slug: str) -> tuple[str, os.stat_result | None]:
+        """A page's path and, if it exists, its status. Refuses every slug that a scan could not yield."""
+        if fault := _fault_in_name(slug):
+            raise _refusal(slug, fault)
+        if not self._selects(slug):
+            raise _refusal(slug, f"`include` or `exclude` in {CONFIG_FILE} leaves it out")
+        mount = self.mount_of(slug)
+        path, rules, status = str(mount.folder), enclosing_repository(mount.folder)[1], None
+        names = (slug.removeprefix(mount.prefix) + SUFFIX).split("/")
+        for depth, name in enumerate(names, 1):
+            rules, path, is_folder = rules.entering(path), f"{path}/{name}", depth < len(names)
+            if rules.ignores(path, is_folder=is_folder):
+                raise _refusal(slug, "git is told to ignore it; choose another slug or change .gitignore")
+            if path + "/" in self._mounted:
+                raise _refusal(slug, "its folder is mounted as a source; start the slug with the source's name")
+            try:
+                status = os.lstat(path)
+            except FileNotFoundError:
+                status = None
+                continue
+            if stat.S_ISLNK(status.st_mode):
+                raise _refusal(slug, f"{name!r} is a symbolic link, and those are not followed")
+            if not (stat.S_ISDIR if is_folder else stat.S_ISREG)(status.st_mode):
+                raise _refusal(slug, f"{name!r} exists and is not a {'folder' if is_folder else 'plain file'}")
+        return path, status
+
+    def check_writable(self, slug: str) -> None:
+        """Holds a new page to more than one that exists: its name must work in a link and on other systems."""
+        if self.locate(slug)[1] is not None:
+            return
+        if "#" in slug:
+            raise _refusal(slug, "'#' marks a place within a page; leave it out")
+        if "\\" in slug:
+            raise _refusal(slug, "folders are separated by '/', not by a backslash")
+        if _GIT_ALIAS.search(slug):
+            raise _refusal(slug, "git reserves that name")
+        if not (mount := self.mount_of(slug)).folder.is_dir():
+            raise _refusal(slug, f"the folder of {mount.prefix or 'the vault'} is missing; see {CONFIG_FILE}")
+
+    @cached_property
+    def _innermost_first(self) -> list[tuple[str, str]]:
+        return sorted(((mount.prefix, f"{mount.folder}/") for mount in self.mounts), key=lambda pair: -len(pair[1]))
+
+    @cached_property
+    def _mounted(self) -> set[str]:
+        return {folder for _, folder in self._innermost_first}
+
+    @cached_property
+    def _selects(self) -> Callable[[str], bool]:
+        if not self._config.include and not self._config.exclude:
+            return bool
+        from pathspec import GitIgnoreSpec
+
+        included = GitIgnoreSpec.from_lines(self._config.include or ["*"]).match_file
+        excluded = GitIgnoreSpec.from_lines(self._config.exclude).match_file
+        return lambda slug: included(slug + SUFFIX) and not excluded(slug + SUFFIX)
+
+
+def _fault_in_name(slug: str) -> str | None:
+    if _UNUSABLE.search(slug):
+        return "it holds a control character or is not UTF-8"
+    names = slug.split("/")
+    if not all(names):
+        return "write it as a path from the vault's folder, such as people/ada, with no empty part"
+    if any(name[0] == "." for name in names):
+        return "no part of it may start with a dot"
+    encoded = (slug + SUFFIX).encode()
+    if len(encoded) > MAX_SLUG_BYTES or max(map(len, encoded.split(b"/"))) > MAX_NAME_BYTES:
+        return f"the limit is {MAX_NAME_BYTES} bytes for a name and {MAX_SLUG_BYTES} for the whole path"
+    return None
+
+
+def _refusal(slug: str, reason: str) -> InvalidInput:
+    return InvalidInput(f"{slug[:200]!r} cannot be a page's slug: {reason}.")

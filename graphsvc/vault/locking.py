@@ -1,0 +1,59 @@
+"""Locks that a killed process cannot leave in the way, and that are never taken from a live one."""
+
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphsvc.errors import Busy
+
+_OWNER = "held-by-graphsvc"
+
+
+def _keep_trying(attempt: Callable[[], None], taken: type[OSError], seconds: float) -> bool:
+    try:
+        attempt()
+    except taken:
+        from tenacity import RetryError, Retrying, retry_if_exception_type, stop_after_delay, wait_random
+
+        retrying = Retrying(
+            retry=retry_if_exception_type(taken), stop=stop_after_delay(seconds), wait=wait_random(0.001, 0.006)
+        )
+        try:
+            retrying(attempt)
+        except RetryError:
+            return False
+    return True
+
+
+@contextmanager
+def folder_lock(folder: Path, seconds: float) -> Iterator[None]:
+    """Excludes other threads and processes. The lock is on the folder itself, so there is no file to delete."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        if not _keep_trying(lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB), BlockingIOError, seconds):
+            raise Busy(f"Another writer has held the vault for over {seconds:g} s. Try again when it has finished.")
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def git_lock(file: Path, seconds: float) -> Iterator[None]:
+    """Takes git's own lock on one of its files. The caller holds the `folder_lock` of the repository.
+
+    Ours is a symbolic link that names us, made in one step. So one that a killed writer left is known for what it
+    is, and one that a git command holds is never touched.
+    """
+    lock = f"{file}.lock"
+    left_by_us = os.path.islink(lock) and os.readlink(lock) == _OWNER
+    if not left_by_us and not _keep_trying(lambda: os.symlink(_OWNER, lock), FileExistsError, seconds):
+        raise Busy(
+            f"A git command has held {file.name}.lock for over {seconds:g} s. "
+            "Let it finish or, if none is running, delete that file from the .git folder."
+        )
+    try:
+        yield
+    finally:
+        Path(lock).unlink(missing_ok=True)

@@ -1,0 +1,249 @@
+"""One git repository, written to beside the people who use it."""
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import pygit2
+
+from graphsvc.errors import Conflict
+from graphsvc.vault.files import Replacements, digest, flush, read_if_present
+from graphsvc.vault.ignore import git_folder
+from graphsvc.vault.locking import folder_lock, git_lock
+from graphsvc.vault.objects import EXECUTABLE_MODE, FILE_MODE, Entry, Listing, ObjectBatch
+from graphsvc.vault.staging import StagingArea, read_staging_area
+
+COMMITTER = "graphsvc"
+_LISTINGS_KEPT = 64
+_OPERATIONS = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+
+
+class Head(NamedTuple):
+    ref: str  # "HEAD" when no branch is checked out
+    commit: str | None
+    tree: str | None
+
+
+def create_repository(folder: Path) -> None:
+    """Makes it aside and moves it in whole, so that a crash cannot leave half a repository."""
+    aside = folder / ".graphsvc-new"
+    shutil.rmtree(aside, ignore_errors=True)
+    try:
+        pygit2.init_repository(aside, initial_head="main")
+        flush(aside.rglob("*"))
+        os.replace(aside / ".git", folder / ".git")
+        flush([folder])
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+
+
+def temporary_beside(page: Path) -> Path:
+    return page.with_name(f".graphsvc-{digest(os.fsencode(page.name))[:16]}.tmp")
+
+
+class Repository:
+    """Paths are bytes, relative to the work tree. Only the holder of the vault's lock uses it."""
+
+    def __init__(self, work_tree: Path, wait_seconds: float) -> None:
+        self.work_tree = work_tree
+        self.git = pygit2.Repository(work_tree, pygit2.enums.RepositoryOpenFlag.NO_SEARCH)
+        self.folder = git_folder(work_tree)
+        shared = read_if_present(self.folder / "commondir")
+        self.shared_folder = (self.folder / os.fsdecode(shared.strip())).resolve() if shared else self.folder
+        self._scratch = self.shared_folder / "graphsvc" / "tmp"
+        self._wait_seconds = wait_seconds
+        self._listings: dict[str, Listing] = {}
+        self._staging: tuple[tuple[int, ...] | None, StagingArea] | None = None
+
+    def path_of(self, file: Path) -> bytes:
+        return os.fsencode(file)[len(os.fsencode(self.work_tree).rstrip(b"/")) + 1 :]
+
+    def file_of(self, path: bytes) -> Path:
+        return self.work_tree / os.fsdecode(path)
+
+    def head(self) -> Head:
+        target = self.git.references["HEAD"].target
+        ref = target if isinstance(target, str) else "HEAD"
+        if self.git.head_is_unborn:
+            return Head(ref, None, None)
+        commit = self.git.head.peel(pygit2.Commit)
+        return Head(ref, str(commit.id), str(commit.tree_id))
+
+    def contains(self, commit: str) -> bool:
+        """Whether the commit is checked out, or is an ancestor of the one that is."""
+        head = self.head().commit
+        return head == commit or (head is not None and commit in self.git and self.git.descendant_of(head, commit))
+
+    def entry(self, tree: str | None, path: bytes) -> Entry | None:
+        entry, names = None, path.split(b"/")
+        for depth, name in enumerate(names, 1):
+            entry = self._listing(tree).get(name, is_folder=depth < len(names)) if tree else None
+            tree = entry.id if entry else None
+        return entry
+
+    def content(self, blob: str | None) -> bytes | None:
+        return None if blob is None else self.git[blob].read_raw()
+
+    def staging(self) -> StagingArea:
+        stamp = self.staging_stamp()
+        if self._staging is None or self._staging[0] != stamp:
+            self._staging = (stamp, read_staging_area(self.work_tree, self.folder / "index"))
+        return self._staging[1]
+
+    def staging_stamp(self) -> tuple[int, ...] | None:
+        try:
+            status = os.stat(self.folder / "index")
+        except FileNotFoundError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def refuse_during_operation(self) -> None:
+        for marker, operation in _OPERATIONS.items():
+            if os.path.exists(f"{self.folder}/{marker}"):
+                raise Conflict(f"A git {operation} is in progress. Finish or abort it, then write again.")
+
+    def refuse_filtered(self, path: bytes) -> None:
+        """A filter may be what encrypts the page, so committing round it could publish a secret."""
+        if isinstance(name := self.git.get_attr(path, "filter"), str):
+            raise Conflict(f"Git passes {path.decode()} through the filter {name!r}. Edit and commit it with git.")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps git commands from changing the index, the branch, or which branch is checked out."""
+        with ExitStack() as stack:
+            stack.enter_context(folder_lock(self.shared_folder, self._wait_seconds))
+            stack.enter_context(git_lock(self.folder / "index", self._wait_seconds))
+            stack.enter_context(git_lock(self.folder / "HEAD", self._wait_seconds))
+            if (ref := self.head().ref) != "HEAD":
+                (self.shared_folder / ref).parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(git_lock(self.shared_folder / ref, self._wait_seconds))
+            self._scratch.mkdir(parents=True, exist_ok=True)
+            for leftover in os.listdir(self._scratch):
+                os.unlink(self._scratch / leftover)
+            yield
+
+    def write(
+        self,
+        contents: Mapping[bytes, bytes | None],
+        message: str,
+        author: str | None,
+        *,
+        replace: Collection[bytes] = (),
+    ) -> str | None:
+        """Stages and commits these contents, and puts those named in `replace` in the work tree. Needs `locked`."""
+        head, batch = self.head(), ObjectBatch(self._listing)
+        staging, self._staging = self.staging(), None  # of no use to the next write if this one fails
+        files, pointers = Replacements(), Replacements()
+        try:
+            edits: dict[bytes, Entry | None] = {}
+            for path, data in contents.items():
+                before, entry, status = self.entry(head.tree, path), None, None
+                if data is not None:
+                    mode = EXECUTABLE_MODE if before and before.mode == EXECUTABLE_MODE else FILE_MODE
+                    entry = Entry(mode, batch.add(b"blob", data))
+                    status = _write_beside(self.file_of(path), data, files) if path in replace else None
+                staging.set(path, entry, status)
+                if entry != before:
+                    edits[path] = entry
+            commit = head.commit
+            if edits:
+                tree = batch.edit_tree(head.tree, edits)
+                commit = batch.add(b"commit", self.commit_text(tree, [head.commit], message, author))
+            self._prepare_objects(batch, files)
+            self._prepare_pointers(staging, head, commit, pointers)
+            pointers.sync_contents()
+            files.move()
+            for path in replace:
+                if contents[path] is None:
+                    files.remove(self.file_of(path))
+            files.sync_names()
+            pointers.move()
+            pointers.sync_names()
+        except BaseException:
+            files.discard()
+            pointers.discard()
+            raise
+        self._staging = (self.staging_stamp(), staging)
+        for tree, listing in batch.listings.items():
+            self._remember(tree, listing)
+        if commit != head.commit:
+            self._log_move(head, commit, message)
+        return commit
+
+    def commit_text(self, tree: str, parents: list[str | None], message: str, author: str | None) -> bytes:
+        lines = [f"tree {tree}", *(f"parent {parent}" for parent in parents if parent)]
+        lines += [f"author {_signature(*((author, '') if author else self._person))}"]
+        lines += [f"committer {_signature(COMMITTER, '')}", "", message.replace("\0", "").strip(), ""]
+        return "\n".join(lines).encode(errors="replace")
+
+    @cached_property
+    def _person(self) -> tuple[str, str]:
+        """Whoever git is set up for here."""
+        config = self.git.config
+        name, email = (config[key] if key in config else "" for key in ("user.name", "user.email"))  # noqa: SIM401
+        return name or COMMITTER, email or ""
+
+    def _prepare_objects(self, batch: ObjectBatch, files: Replacements) -> None:
+        for object_id, stored in batch.loose.items():
+            target = self.shared_folder / f"objects/{object_id[:2]}/{object_id[2:]}"
+            files.add(target, self._scratch / object_id, stored, 0o444)
+
+    def _prepare_pointers(self, staging: StagingArea, head: Head, commit: str | None, pointers: Replacements) -> None:
+        """The index goes first: `git commit` reads the branch and then the index, so it never pairs new with old."""
+        index, stamp = self._scratch / "index", self.staging_stamp()
+        pointers.add(self.folder / "index", index, staging.encode())
+        if stamp:  # git trusts an entry older than the index without reading the file; it must trust no more of them
+            os.utime(index, ns=(stamp[2], stamp[2]))
+        if commit != head.commit:
+            branch = (self.folder if head.ref == "HEAD" else self.shared_folder) / head.ref
+            pointers.add(branch, self._scratch / "branch", f"{commit}\n".encode())
+
+    def _log_move(self, head: Head, commit: str | None, message: str) -> None:
+        subject = " ".join(message.strip().partition("\n")[0].split())
+        line = f"{head.commit or '0' * 40} {commit} {_signature(COMMITTER, '')}\tcommit: {subject}\n"
+        logs = [self.folder / "logs/HEAD"] + [self.shared_folder / "logs" / head.ref] * (head.ref != "HEAD")
+        for log in logs:
+            with suppress(OSError):  # the reflog is a convenience, and the commit is already safe
+                log.parent.mkdir(parents=True, exist_ok=True)
+                with log.open("ab") as file:
+                    file.write(line.encode(errors="replace"))
+
+    def _listing(self, tree: str) -> Listing:
+        return self._remember(tree, self._listings.pop(tree, None) or Listing.parse(self.git.odb.read(tree)[1]))
+
+    def _remember(self, tree: str, listing: Listing) -> Listing:
+        self._listings[tree] = listing
+        if len(self._listings) > _LISTINGS_KEPT:
+            del self._listings[next(iter(self._listings))]
+        return listing
+
+
+def _write_beside(page: Path, data: bytes, files: Replacements) -> os.stat_result:
+    temporary = temporary_beside(page)
+    temporary.unlink(missing_ok=True)
+    try:
+        permissions = page.stat().st_mode & 0o777
+    except FileNotFoundError:
+        files.add(page, temporary, data)
+    else:
+        files.add(page, temporary, data, permissions)
+        temporary.chmod(permissions)
+    return temporary.stat()
+
+
+def _signature(name: str, email: str) -> str:
+    name, email = (re.sub(r"[<>\x00-\x1f]", " ", text).strip() for text in (name, email))
+    return f"{name or COMMITTER} <{email}> {int(time.time())} {time.strftime('%z')}"
