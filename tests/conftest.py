@@ -69,11 +69,13 @@ def open_client(open_vault):
 
     with ExitStack() as stack:
 
-        def client(files=None, vectors=False):
-            app = create_app(open_vault(files, vectors).workspace)
-            return stack.enter_context(TestClient(app, base_url="http://127.0.0.1"))
+        def connect(files=None, vectors=False):
+            workspace = open_vault(files, vectors).workspace
+            client = stack.enter_context(TestClient(create_app(workspace), base_url="http://127.0.0.1"))
+            client.workspace = workspace
+            return client
 
-        yield client
+        yield connect
 
 
 @pytest.fixture

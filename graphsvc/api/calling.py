@@ -1,13 +1,14 @@
 """What handlers share: the caller's service, and slugs in paths."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from litestar import Request
-from litestar.params import Dependency
+from litestar.di import NamedDependency
+from litestar.params import SkipValidation
 
 from graphsvc.service.core import Service
 
-Caller = Annotated[Service, Dependency(skip_validation=True)]  # a handler's parameter must be named `service`
+Caller = NamedDependency[SkipValidation[Service]]  # a handler's parameter must be named `service`
 
 
 def provide_service(request: Request[Any, Any, Any]) -> Service:

@@ -4,8 +4,10 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
+import msgspec
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
+from litestar.types import Send
 from msgspec import Struct
 
 from graphsvc.errors import Busy, GraphsvcError, NotAuthenticated
@@ -22,6 +24,21 @@ class Problem(Struct):
 
 
 def as_problem(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
+    problem, headers = _describe(error)
+    return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=headers)
+
+
+async def send_problem(error: Exception, send: Send) -> None:
+    """For a request that is turned away before it reaches Litestar."""
+    problem, headers = _describe(error)
+    body = msgspec.json.encode(problem)
+    headers |= {"Content-Type": MEDIA_TYPE, "Content-Length": str(len(body))}
+    encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": "http.response.start", "status": problem.status, "headers": encoded})
+    await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+def _describe(error: Exception) -> tuple[Problem, dict[str, str]]:
     headers: dict[str, str] = {}
     if isinstance(error, GraphsvcError):
         status, detail = error.status, str(error)
@@ -33,13 +50,9 @@ def as_problem(request: Request[Any, Any, Any], error: Exception) -> Response[Pr
         status, detail = HTTPStatus(error.status_code), _explain(error)
         headers.update(error.headers or {})
     else:
-        _log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
-        status, detail = (
-            HTTPStatus.INTERNAL_SERVER_ERROR,
-            "This is a fault in graphsvc. The server's log has the cause.",
-        )
-    problem = Problem("about:blank", status.phrase, status.value, detail)
-    return Response(problem, status_code=status.value, media_type=MEDIA_TYPE, headers=headers)
+        _log.error("A request failed.", exc_info=error)
+        status, detail = HTTPStatus.INTERNAL_SERVER_ERROR, "This is a fault in graphsvc. The server's log has more."
+    return Problem("about:blank", status.phrase, status.value, detail), headers
 
 
 def _explain(error: HTTPException) -> str:

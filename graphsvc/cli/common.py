@@ -18,6 +18,7 @@ VaultOption = Annotated[
     Parameter(name="--vault", help="The folder of pages. Default: $GRAPHSVC_VAULT, else the nearest vault upwards."),
 ]
 JsonOption = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON.")]
+ReadOnlyOption = Annotated[bool, Parameter(name="--read-only", negative=(), help="Refuse every write.")]
 NoVectorsOption = Annotated[bool, Parameter(name="--no-vectors", negative=(), help="Use graph and text alone.")]
 
 # Page text must not be able to move the cursor or retitle the terminal.

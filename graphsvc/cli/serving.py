@@ -8,9 +8,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
-from graphsvc.cli.common import NoVectorsOption, VaultOption
+from graphsvc.cli.common import NoVectorsOption, ReadOnlyOption, VaultOption
+from graphsvc.cli.logs import start_logging
 from graphsvc.config.locating import find_vault
 from graphsvc.errors import InvalidInput
 from graphsvc.service.workspace import Workspace
@@ -22,7 +23,9 @@ def serve(
     *,
     demo: Annotated[bool, Parameter(negative=())] = False,
     host: str = "127.0.0.1",
-    port: Annotated[int, Parameter(validator=lambda _, port: _check_port(port))] = 8420,
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8420,
+    read_only: ReadOnlyOption = False,
+    log_requests: Annotated[bool, Parameter(negative=())] = False,
     no_vectors: NoVectorsOption = False,
     vault: VaultOption = None,
 ) -> None:
@@ -36,6 +39,8 @@ def serve(
         The address to listen on. Anything but loopback needs a token.
     port
         0 takes a free port.
+    log_requests
+        Log every request, and not only those that fail.
     """
     from graphsvc.api import server
     from graphsvc.demo import DEMO_QUESTION, DEMO_VAULT
@@ -55,9 +60,5 @@ def serve(
                 body = shlex.quote(json.dumps({"question": DEMO_QUESTION}))
                 print(f"Open that address in a browser, or try:\n  curl {address}/v1/query -d {body}", flush=True)
 
-        server.serve(workspace, host, port, [], announce)
-
-
-def _check_port(port: int) -> None:
-    if not 0 <= port <= 65535:
-        raise ValueError("A port is a number from 0 to 65535.")
+        start_logging(requests=log_requests)
+        server.serve(workspace, host, port, read_only=read_only, jobs=[], announce=announce)

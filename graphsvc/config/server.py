@@ -1,7 +1,10 @@
 """Settings for serving over HTTP."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 
 class ServerConfig(Struct, frozen=True, forbid_unknown_fields=True):
-    allowed_hosts: tuple[str, ...] = ()  # names that clients may use for this server, besides loopback
+    allowed_hosts: tuple[str, ...] = ()  # names that clients may use for this server, besides localhost and addresses
+    rate_limit: Annotated[float, Meta(gt=0)] = 1000  # requests a second for each token

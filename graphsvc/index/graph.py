@@ -75,7 +75,8 @@ class Graph:
                 "SELECT source, edges.type, target, sources.slug, targets.slug, periods, evidence"
                 " FROM json_each(?) AS chosen CROSS JOIN edges"
                 " ON source = chosen.value ->> 0 AND edges.type = chosen.value ->> 1 AND target = chosen.value ->> 2"
-                " CROSS JOIN nodes AS sources ON sources.id = source CROSS JOIN nodes AS targets ON targets.id = target",
+                " CROSS JOIN nodes AS sources ON sources.id = source"
+                " CROSS JOIN nodes AS targets ON targets.id = target",
                 (json_list(triples),),
             )
         )

@@ -38,6 +38,19 @@ class PageFilter:
     prefixes: tuple[str, ...] = ("",)
     private: bool = True
 
+    @classmethod
+    def of(cls, prefixes: Collection[str], *, private: bool) -> "PageFilter":
+        """Leaves out prefixes that others cover, so that filters for the same pages are equal."""
+        needed = {each for each in prefixes if not cls(tuple(set(prefixes) - {each})).covers(each)}
+        return cls(tuple(sorted(needed)), private)
+
+    def under(self, folder: str) -> "PageFilter":
+        """Those of its pages that are in this folder."""
+        whole = PageFilter((f"{folder}/",), self.private)
+        return (
+            whole if self.covers(f"{folder}/") else PageFilter(tuple(filter(whole.covers, self.prefixes)), self.private)
+        )
+
     def covers(self, slug: str) -> bool:
         """A prefix is whole path segments: `pub` covers `pub/a`, and not `public/a`."""
         return any(
@@ -85,7 +98,7 @@ class Indexer:
         for slug in gone:
             store.remove(slug)
         update.removed = len(gone)
-        if update.stored or update.removed:
+        if store.changed:
             linker.finish()
             self._advance("generation")
             if linker.names_changed:

@@ -86,8 +86,9 @@ class Linker:
         """Take claims out of the index, to be judged afresh."""
         rows = list(
             self._db.execute(
-                "SELECT claims.id, claim, pair, nodes.id, slug, nodes.type, type_known, role FROM json_each(?) AS chosen"
-                f" JOIN claims ON claims.id = chosen.value JOIN nodes ON nodes.id = claims.id >> {claims.POSITION_BITS}",
+                "SELECT claims.id, claim, pair, nodes.id, slug, nodes.type, type_known, role"
+                " FROM json_each(?) AS chosen JOIN claims ON claims.id = chosen.value"
+                f" JOIN nodes ON nodes.id = claims.id >> {claims.POSITION_BITS}",
                 (ids,),
             )
         )

@@ -17,6 +17,7 @@ from graphsvc.index.indexer import Extracted, Indexer, PageFilter, Progress, Upd
 from graphsvc.locking import FileLock
 from graphsvc.vault import Stamp, Vault
 
+INDEX_FOLDER = f"{STATE_FOLDER}/index"
 _IDLE_CONNECTIONS = 4
 
 
@@ -25,7 +26,7 @@ class Index:
 
     def __init__(self, name: str, vault: Vault, config: Config, pages: PageFilter, patience: float) -> None:
         self.name = name
-        self.path = vault.root / STATE_FOLDER / "index" / f"{name}.sqlite"
+        self.path = vault.root / INDEX_FOLDER / f"{name}.sqlite"
         self.progress = (0, 0)  # files done and to do in the pass that this process is running
         self._vault = vault
         self._config = config
@@ -50,8 +51,7 @@ class Index:
             with self._snapshot() as graph:
                 yield graph
         except database.DAMAGED as error:
-            with self.exclusive():
-                self._discard()
+            self.drop()
             raise Busy("The index was damaged and has been dropped. Ask again, and it is rebuilt.") from error
 
     @contextmanager
@@ -82,6 +82,11 @@ class Index:
         """Skip the look at every file with which a process otherwise starts, unless the index has yet to be built."""
         with self.exclusive():
             self._position = self._open().execute("SELECT value FROM meta WHERE key = 'position'").get
+
+    def drop(self) -> None:
+        """Delete the file. Whoever needs it again builds it."""
+        with self.exclusive():
+            self._discard()
 
     def rebuild(self, progress: Progress | None = None) -> Update:
         with self.exclusive():

@@ -18,6 +18,7 @@ class PageStore:
     """Lives for one transaction."""
 
     def __init__(self, db: apsw.Connection, linker: Linker, *, private: bool) -> None:
+        self.changed = False  # stays so if only pages that this index may not hold came or went
         self._db = db
         self._linker = linker
         self._private = private
@@ -47,6 +48,7 @@ class PageStore:
                 self._rows["warnings"] += [(file.slug, note.line, note.message, False) for note in page.warnings]
             for node_id in former.values():
                 self._remove_node(node_id)
+        self.changed |= bool(texts or self._rows["warnings"])
         for table, rows in self._rows.items():
             if rows:
                 self._db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
@@ -58,6 +60,7 @@ class PageStore:
         """Delete all of a page but its nodes and names, which others refer to. Returns the nodes by slug."""
         self._db.execute("DELETE FROM files WHERE slug = ?1; DELETE FROM warnings WHERE slug = ?1", (slug, slug))
         nodes: dict[str, int] = dict(self._db.execute("SELECT slug, id FROM nodes WHERE page = ?", (slug,)))
+        self.changed |= bool(nodes) or self._private
         for node_id in nodes.values():
             fulltext.remove(self._db, node_id)
             self._db.execute("DELETE FROM details WHERE node = ?", (node_id,))

@@ -41,6 +41,7 @@ class Service:
 
     workspace: Workspace
     grant: Grant = OWNER
+    project: str | None = None  # the folder that `grant.read` has been narrowed to for this call
 
     @classmethod
     @contextmanager
@@ -117,6 +118,12 @@ class Service:
 
     def _admit(self, slug: str, data: bytes | None) -> Page | None:
         """Refuse a change that is outside the grant or that the index could not take in."""
+        if not self.grant.write.prefixes:
+            raise NotAllowed("Writing is not allowed here: the server or your token is read-only.")
+        if self.project and not self.grant.read.covers(slug):
+            raise NotAllowed(
+                f"{slug!r} is outside the project {self.project}. Put it under {self.project}/, or use the project *."
+            )
         if not self.grant.write.covers(slug):
             raise NotAllowed(f"You may not write {slug!r}. Ask for a token whose --write covers it.")
         vault = self.workspace.vault

@@ -13,7 +13,7 @@ def index_files(service: Service, files: Iterable[Path]) -> Update:
     vault = service.workspace.vault
     slugs = []
     for file in files:
-        if (slug := vault.slug_of(file.parent.resolve() / file.name)) is None:
+        if (slug := vault.layout.slug_of(str(file.parent.resolve() / file.name))) is None:
             raise InvalidInput(f"{file} is not a page of the vault {vault.root}. Name a .md file inside it.")
         slugs.append(slug)
     vault.feed.announce(slugs)

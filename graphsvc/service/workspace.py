@@ -10,8 +10,10 @@ from pathlib import Path
 from graphsvc.config import CONFIG_FILE, Config, load_config
 from graphsvc.errors import Busy, InvalidInput
 from graphsvc.index.indexer import PageFilter
-from graphsvc.index.store import Index
+from graphsvc.index.store import INDEX_FOLDER, Index
+from graphsvc.service.grant import EVERY_PAGE, NO_PAGE, grant_of
 from graphsvc.service.semantics import Semantics
+from graphsvc.service.tokens import Tokens
 from graphsvc.vault import Vault
 
 MAX_QUEUED_WRITES = 48
@@ -42,6 +44,7 @@ class Workspace:
             raise InvalidInput(f"The vault {root} is not a folder. Create it, or name another with --vault.")
         self.root = root.resolve()
         self._config_file = self.root / CONFIG_FILE
+        self.tokens = Tokens(self.root)
         self._vectors = vectors
         self._patience = patience
         self._opening = threading.Lock()
@@ -64,12 +67,18 @@ class Workspace:
         """Callers who may read the same pages share an index, and no others do."""
         opened = self._current()
         if pages not in opened.indexes:
-            name = "full" if pages == PageFilter() else hashlib.sha256(repr(pages).encode()).hexdigest()[:16]
-            opened.indexes.setdefault(pages, Index(name, opened.vault, opened.config, pages, self._patience))
+            opened.indexes.setdefault(pages, Index(_name_of(pages), opened.vault, opened.config, pages, self._patience))
         return opened.indexes[pages]
 
     def open_indexes(self) -> list[Index]:
         return list(self._current().indexes.values())
+
+    def drop_unused_indexes(self) -> None:
+        """Free the space of indexes that no token needs. One that is wanted again, such as a project's, is rebuilt."""
+        used = {_name_of(grant_of(token, self.config).read) for token in self.tokens.all()} | {_name_of(EVERY_PAGE)}
+        for file in (self.root / INDEX_FOLDER).glob("*.sqlite"):
+            if file.stem not in used:
+                Index(file.stem, self.vault, self.config, NO_PAGE, self._patience).drop()
 
     @contextmanager
     def writing(self) -> Iterator[Vault]:
@@ -98,6 +107,7 @@ class Workspace:
     def _open(self, stamp: tuple[int, ...]) -> _Opened:
         config = load_config(self.root)
         vault = Vault(self.root, config)
+        vault.recover()
         return _Opened(stamp, config, vault, Semantics(vault, config, enabled=self._vectors))
 
     def _config_stamp(self) -> tuple[int, ...]:
@@ -106,3 +116,7 @@ class Workspace:
         except FileNotFoundError:
             return ()
         return stat.st_mtime_ns, stat.st_size, stat.st_ino
+
+
+def _name_of(pages: PageFilter) -> str:
+    return "full" if pages == EVERY_PAGE else hashlib.sha256(repr(pages).encode()).hexdigest()[:16]

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import get
-from litestar.params import Parameter
+from litestar.params import FromQuery, QueryParameter
 
 from graphsvc.api.calling import Caller
 from graphsvc.service.edges import MAX_EDGES, EdgeList, EdgeQuery, list_edges
@@ -12,12 +12,12 @@ from graphsvc.service.edges import MAX_EDGES, EdgeList, EdgeQuery, list_edges
 @get("/v1/edges", sync_to_thread=True)
 def get_edges(
     service: Caller,
-    source: str | None = None,
-    target: str | None = None,
-    relation: Annotated[str | None, Parameter(query="type")] = None,
-    when: str = "now",
-    limit: Annotated[int, Parameter(ge=1, le=MAX_EDGES)] = 100,
-    cursor: str | None = None,
+    source: FromQuery[str | None] = None,
+    target: FromQuery[str | None] = None,
+    relation: Annotated[str | None, QueryParameter(name="type")] = None,
+    when: FromQuery[str] = "now",
+    limit: Annotated[int, QueryParameter(ge=1, le=MAX_EDGES)] = 100,
+    cursor: FromQuery[str | None] = None,
 ) -> EdgeList:
     """Edges by source, target and type. `when` is now, past, ever, or a year, month or date."""
     return list_edges(service, EdgeQuery(source, target, relation, when, limit, cursor))

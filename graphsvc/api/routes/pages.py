@@ -4,18 +4,18 @@ from http import HTTPStatus
 from typing import Annotated
 
 from litestar import Response, delete, get, put
-from litestar.params import Parameter
+from litestar.params import FromPath, HeaderParameter, RawBody
 
 from graphsvc.api.calling import Caller, slug_in
 from graphsvc.service import pages
 from graphsvc.service.core import Written
 
-IfMatch = Annotated[str | None, Parameter(header="If-Match", description="The ETag of the version that was read")]
-IfNoneMatch = Annotated[str | None, Parameter(header="If-None-Match", description="`*`, or ETags already held")]
+IfMatch = Annotated[str | None, HeaderParameter(name="If-Match", description="The ETag of the version that was read")]
+IfNoneMatch = Annotated[str | None, HeaderParameter(name="If-None-Match", description="`*`, or ETags already held")]
 
 
 @get("/v1/pages/{slug:path}", media_type="text/markdown", sync_to_thread=True)
-def get_page(service: Caller, slug: str, if_none_match: IfNoneMatch = None) -> Response[bytes]:
+def get_page(service: Caller, slug: FromPath[str], if_none_match: IfNoneMatch = None) -> Response[bytes]:
     """The page's file, byte for byte, with its ETag."""
     data, etag = pages.get_page(service, slug_in(slug))
     headers = {"ETag": f'"{etag}"', "X-Content-Type-Options": "nosniff"}
@@ -26,7 +26,7 @@ def get_page(service: Caller, slug: str, if_none_match: IfNoneMatch = None) -> R
 
 @put("/v1/pages/{slug:path}", sync_to_thread=True)
 def put_page(
-    service: Caller, slug: str, body: bytes, if_match: IfMatch = None, if_none_match: IfNoneMatch = None
+    service: Caller, slug: FromPath[str], body: RawBody, if_match: IfMatch = None, if_none_match: IfNoneMatch = None
 ) -> Response[Written]:
     """Write the request's body as the page, commit it and update the graph. 201 if the page is new."""
     slug = slug_in(slug)
@@ -36,7 +36,7 @@ def put_page(
 
 
 @delete("/v1/pages/{slug:path}", status_code=HTTPStatus.OK, sync_to_thread=True)
-def delete_page(service: Caller, slug: str, if_match: IfMatch = None) -> Written:
+def delete_page(service: Caller, slug: FromPath[str], if_match: IfMatch = None) -> Written:
     """Delete the page. Its text stays in history."""
     return pages.delete_page(service, slug_in(slug), if_match=if_match)
 
