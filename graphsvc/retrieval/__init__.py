@@ -1,0 +1,1 @@
+"""Functions over a Graph: plan a question, walk, search, and fuse."""

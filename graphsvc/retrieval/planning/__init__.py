@@ -1,0 +1,1 @@
+"""Reading a question as a plan, and running plans."""

@@ -1,0 +1,50 @@
+"""A plan: how a question was read, in a form that can be edited and run as it is."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from graphsvc.retrieval.walk_steps import Step
+
+MAX_STARTS = 100
+MAX_BRANCHES = 8
+Slugs = Annotated[list[str], Meta(max_length=MAX_STARTS)]
+
+
+class Branch(Struct, forbid_unknown_fields=True):
+    """The pages that `steps` reach from any page of `start`."""
+
+    start: Slugs
+    steps: list[str | Step] = []
+
+
+class Candidate(Struct, forbid_unknown_fields=True):
+    """One of several pages that a name in the question fits."""
+
+    name: str
+    slug: str
+    title: str
+    type: str
+
+
+Branches = Annotated[list[Branch], Meta(max_length=MAX_BRANCHES)]
+
+
+class Plan(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The answers are the pages that `steps` reach from `start`, and that meet every other field."""
+
+    sentence: Annotated[str, Meta(description="The plan in words. It is written afresh for each reply.")] = ""
+    start: Annotated[Slugs, Meta(description="With none, and no candidates, every page of `type`.")] = []
+    steps: list[str | Step] = []
+    when: Annotated[str, Meta(description="The time of each step that has none of its own.")] = "now"
+    type: Annotated[str | None, Meta(description="Answers are of this type.")] = None
+    also: Annotated[Branches, Meta(description="Each of these walks reaches the answer too.")] = []
+    without: Annotated[Branches, Meta(description="None of these walks reaches the answer.")] = []
+    avoid: Annotated[Slugs, Meta(description="No step arrives at these pages.")] = []
+    having: Annotated[str, Meta(max_length=200, description="Words that the answer's text or fields bear out.")] = ""
+    dated: Annotated[str | None, Meta(description="The answer's date is in this year, month or day.")] = None
+    form: Annotated[
+        Literal["list", "count", "yes_no", "connection"],
+        Meta(description="What is asked. A connection is the best paths between the two pages of `start`."),
+    ] = "list"
+    candidates: Annotated[list[Candidate], Meta(description="The pages that an ambiguous name may mean.")] = []
