@@ -1,20 +1,104 @@
-"""The passages of each node, and the full-text indexes over them."""
+"""The passages of each node, and the full-text index over them.
+
+The index has a row for each whole node, and a long node has a further row for each stretch of its passages, so that
+one relevant passage is not drowned by the rest.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
 
 import apsw
 
-from extractors.model import Node
+from extractors.model import Node, Passage
+from graphsvc.index import excerpts, facets
 
-TABLES = """
-CREATE TABLE passages (id INTEGER PRIMARY KEY, node INTEGER NOT NULL, line INTEGER NOT NULL, text TEXT NOT NULL);
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+STRETCH_BITS = 7  # a row's id is its node, then this many bits for the stretch, where 0 is the whole node
+_LONG_CHARS = 6000
+_STRETCH_CHARS = 2000
+# Scripts that put no spaces between words: Thai, Lao, Burmese, Khmer, kana, Han and Hangul (for its particles).
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
+)
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_SIGNS = re.compile(r"(?:\+(?<=\b[A-Za-z]\+)\+|#(?<=\b[A-Za-z]#))(?!\w)")
+
+TABLES = f"""
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY, node INTEGER NOT NULL, line INTEGER NOT NULL, text TEXT NOT NULL, heading TEXT NOT NULL
+);
 CREATE INDEX passages_by_node ON passages (node);
-"""
+CREATE TABLE labels (node INTEGER PRIMARY KEY, names TEXT NOT NULL, fields TEXT NOT NULL);
+CREATE VIRTUAL TABLE words USING fts5 (names, fields, body, content = '', tokenize = '{TOKENIZER}');
+INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
+{facets.TABLES}{excerpts.TABLES}"""
 
 
 def store(db: apsw.Connection, nodes: list[tuple[int, Node]]) -> None:
-    rows = [(node_id, passage.line, passage.text) for node_id, node in nodes for passage in node.passages]
-    db.executemany("INSERT INTO passages (node, line, text) VALUES (?, ?, ?)", rows)
+    passages, labels, rows, values, keys = [], [], [], [], []
+    for node_id, node in sorted(nodes, key=lambda each: each[0]):  # FTS5 writes a segment whenever a row id falls
+        stated = facets.values_of(node)
+        names = "\n".join(dict.fromkeys([node.title, *node.aliases, node.anchor]))
+        fields = "\n".join([node.type, *facets.searchable_text(stated)])
+        passages += [(node_id, each.line, each.text, each.heading) for each in node.passages]
+        labels.append((node_id, names, fields))
+        rows += _rows(node_id, names, fields, node.passages)
+        values += facets.rows(node_id, stated)
+        keys.append((node_id, excerpts.keys_of(excerpts.excerpts_of(node.title, fields, node.passages))))
+    db.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", passages)
+    db.executemany("INSERT INTO labels VALUES (?, ?, ?)", labels)
+    db.executemany("INSERT OR IGNORE INTO facets VALUES (?, ?, ?, ?)", values)
+    db.executemany("INSERT OR REPLACE INTO excerpts VALUES (NULL, ?, ?)", keys)
+    db.executemany("INSERT INTO words (rowid, names, fields, body) VALUES (?, ?, ?, ?)", rows)
 
 
 def remove(db: apsw.Connection, node_id: int) -> None:
-    """Called while the node's rows in `nodes` and `details` are still the old ones."""
+    """FTS5 is told each word that goes: its shorter way to delete leaves the totals that BM25 uses as they were."""
+    [(names, fields)] = db.execute("DELETE FROM labels WHERE node = ? RETURNING names, fields", (node_id,))
+    rows = _rows(node_id, names, fields, read_passages(db, node_id))
+    db.executemany("INSERT INTO words (words, rowid, names, fields, body) VALUES ('delete', ?, ?, ?, ?)", rows)
     db.execute("DELETE FROM passages WHERE node = ?", (node_id,))
+    db.execute("DELETE FROM facets WHERE node = ?", (node_id,))
+    db.execute("INSERT OR REPLACE INTO excerpts VALUES (NULL, ?, x'')", (node_id,))
+
+
+def read_passages(db: apsw.Connection, node_id: int) -> list[Passage]:
+    rows = db.execute("SELECT line, text, heading FROM passages WHERE node = ? ORDER BY id", (node_id,))
+    return [Passage(*row) for row in rows]
+
+
+def read_excerpts(db: apsw.Connection, node_id: int) -> list[excerpts.Excerpt]:
+    row = db.execute("SELECT title, fields FROM nodes JOIN labels ON node = id WHERE id = ?", (node_id,)).get
+    return excerpts.excerpts_of(row[0], row[1], read_passages(db, node_id)) if row else []
+
+
+def spell(text: str) -> str:
+    """Text as the tokenizer must see it, in pages and questions alike: `仓库` is two tokens, and `C++` is not `C`."""
+    if not text.isascii():
+        text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
+    if "++" in text or "#" in text:
+        text = _SIGNS.sub(lambda sign: "sharp" if sign[0] == "#" else "plusplus", text)
+    return text
+
+
+def _rows(node_id: int, names: str, fields: str, passages: list[Passage]) -> Iterator[tuple[int, str, str, str]]:
+    whole, names, body = node_id << STRETCH_BITS, spell(names), _body(passages)
+    yield whole, names, spell(fields), body
+    if len(body) > _LONG_CHARS:
+        size = max(_STRETCH_CHARS, len(body) >> (STRETCH_BITS - 1))
+        start, row = 0, whole
+        while start < len(body):
+            end = body.find("\n", start + size) + 1 or len(body)
+            row += 1
+            yield row, names, "", body[start:end]
+            start = end
+
+
+def _body(passages: Iterable[Passage]) -> str:
+    lines, heading = [], ""
+    for passage in passages:
+        if passage.heading != heading:
+            lines.append(heading := passage.heading)
+        lines.append(passage.text)
+    return spell("\n".join(lines))

@@ -3,6 +3,7 @@
 from graphsvc.config import Config
 from graphsvc.index.indexer import Progress
 from graphsvc.index.store import Index
+from graphsvc.retrieval.vectors import Vectors
 from graphsvc.vault import Vault
 
 
@@ -11,6 +12,15 @@ class Semantics:
 
     def __init__(self, vault: Vault, config: Config, *, enabled: bool) -> None:
         self.enabled = enabled
+
+    def vectors(self, index: Index) -> Vectors | None:
+        return Vectors() if self.enabled else None
+
+    def start(self) -> None:
+        """Begin to load the model."""
+
+    def settle(self, index: Index) -> None:
+        """For a process that asks once: a bounded wait for vectors."""
 
     def wake(self, index: Index) -> None:
         """This index may have changed. Returns at once."""

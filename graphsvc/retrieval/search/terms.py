@@ -1,0 +1,63 @@
+"""From a question to the terms that are searched for. Nothing that a user types is search syntax."""
+
+import re
+from functools import cache
+from itertools import pairwise
+from os.path import commonprefix
+from typing import NamedTuple
+
+import apsw
+
+from extractors.names import fold
+from graphsvc.index.fulltext import TOKENIZER, UNSPACED, spell
+
+_MAX_TERMS = 32
+_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+_CODE = re.compile(r"\b[^\W_]+(?:[-_./:][^\W_]+)+")
+_STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about all also am an and any anybody anyone anything are as at be because been being but by can could d
+        did do does doing don doesn didn for from had has have having he her hers him his how i if in into is isn it
+        its just ll m me my no not of on one or our ours please re s she should so some somebody someone something
+        such t than that the their them then there these they thing things this those to us ve very was we were what
+        when where which while who whom whose why will with would you your""",
+    )
+)
+
+
+class Term(NamedTuple):
+    phrase: str  # quoted for FTS5
+    start: str  # how every form of it begins, in folded text
+
+
+def terms_of(text: str) -> list[Term]:
+    """Stop words count only where there is nothing else."""
+    text = text.encode(errors="replace").decode()
+    terms: dict[str, Term] = {}
+    stopped: dict[str, Term] = {}
+    for position, piece in enumerate(_UNSPACED_RUN.split(text)):
+        if position % 2:
+            for pair in map("".join, pairwise(piece)) if len(piece) > 1 else piece:
+                terms[pair] = Term(_quoted(spell(pair)), fold(pair))
+            continue
+        spelled = spell(piece).encode()
+        for start, end, stem in _tokenizer()(spelled, apsw.FTS5_TOKENIZE_QUERY, None):
+            word = spelled[start:end].decode()
+            shared = commonprefix([fold(word), stem])
+            is_acronym = len(word) > 1 and word.isupper() and not text.isupper()
+            kept = stopped if word.lower() in _STOP_WORDS and not is_acronym else terms
+            kept.setdefault(stem, Term(_quoted(word), shared or fold(word)))
+        # The parts of `ZRV-0412` or `2.10.3` say little apart, so it is also looked for whole.
+        terms |= {code: Term(_quoted(code), fold(code)) for code in _CODE.findall(piece) if re.search(r"\d", code)}
+    return list((terms or stopped).values())[:_MAX_TERMS]
+
+
+def _quoted(words: str) -> str:
+    return f'"{words}"'  # only letters, digits and joiners get here, so there is no quote to escape
+
+
+@cache
+def _tokenizer() -> apsw.FTS5Tokenizer:
+    name, *arguments = TOKENIZER.split()
+    return apsw.Connection(":memory:").fts5_tokenizer(name, arguments)
