@@ -1,0 +1,1 @@
+"""Scoring a vault's edges and answers against labelled suites, through the service that users call."""
