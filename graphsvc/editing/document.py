@@ -1,0 +1,66 @@
+"""A page as numbered lines that remember how the file was saved."""
+
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+
+from graphsvc.errors import InvalidInput
+
+
+class Document:
+    """Lines count from 1. A BOM, each line's ending and a missing final newline all survive changes."""
+
+    def __init__(self, slug: str, data: bytes) -> None:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise InvalidInput(f"{slug}: byte {error.start} is not UTF-8. Save the page as UTF-8.") from error
+        self.slug = slug
+        self._bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
+        self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+        self._unterminated = bool(text) and not text.endswith("\n")
+        terminated = text + self._newline if self._unterminated else text
+        self._lines = [line + "\n" for line in terminated.split("\n")[:-1]]
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    @property
+    def text(self) -> str:
+        """As the extractors read it: with no BOM, and LF after every line."""
+        return "".join(self._lines).replace("\r\n", "\n")
+
+    @property
+    def data(self) -> bytes:
+        text = "".join(self._lines)
+        return self._bom + (_without_ending(text) if self._unterminated else text).encode()
+
+    def line(self, number: int) -> str:
+        return _without_ending(self._lines[number - 1])
+
+    def lines(self, start: int, end: int) -> list[str]:
+        """From `start` up to, and not including, `end`."""
+        return [_without_ending(line) for line in self._lines[start - 1 : end - 1]]
+
+    def replace(self, start: int, end: int, lines: Sequence[str]) -> None:
+        self._lines[start - 1 : end - 1] = [line + self._newline for line in lines]
+
+    def set_line(self, number: int, text: str) -> None:
+        self._lines[number - 1] = text + self._lines[number - 1][len(self.line(number)) :]
+
+    def insert_block(self, before: int, lines: Sequence[str], *, tight: bool = False) -> int:
+        """Put lines after the last text above `before`, set off by blank lines. Returns the first one's number."""
+        at = self.end_of_text(before)
+        above = [""] if at > 1 and not tight else []
+        below = [""] if at <= len(self) and self.line(at).strip() else []
+        self.replace(at, at, [*above, *lines, *below])
+        return at + len(above)
+
+    def end_of_text(self, before: int) -> int:
+        """The line that follows the last one above `before` that is not blank."""
+        while before > 1 and not self.line(before - 1).strip():
+            before -= 1
+        return before
+
+
+def _without_ending(text: str) -> str:
+    return text.removesuffix("\n").removesuffix("\r")
