@@ -12,6 +12,7 @@ from graphsvc.index import fulltext
 from graphsvc.index.linker import Linker
 from graphsvc.index.loading import File
 from graphsvc.index.naming import names_of
+from graphsvc.index.tails import tails_of
 
 
 class PageStore:
@@ -86,6 +87,7 @@ class PageStore:
         )
         node_id = self._db.last_insert_rowid()
         self._rows["names"] += [(key, kind, node_id, name_words(key)) for key, kind in names]
+        self._rows["tails"] += [(words, node_id) for words in tails_of(node)]
         tags, fields = msgspec.json.encode(node.tags).decode(), msgspec.json.encode(node.fields).decode()
         self._rows["details"].append((node_id, node.summary, tags, fields, timeline_line))
         return node_id
@@ -96,4 +98,5 @@ class PageStore:
         self._db.execute("DELETE FROM nodes WHERE id = ?", (node_id,))
 
     def _take_names(self, node_id: int) -> set[tuple[str, int]]:
+        self._db.execute("DELETE FROM tails WHERE node = ?", (node_id,))
         return set(self._db.execute("DELETE FROM names WHERE node = ? RETURNING key, kind", (node_id,)))

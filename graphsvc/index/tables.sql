@@ -42,6 +42,10 @@ CREATE TABLE names (
 CREATE INDEX names_by_node ON names (node);
 CREATE INDEX names_by_words ON names (words);
 
+-- Each title and alias from each of its words onwards, so that a question can find a page by part of its name.
+CREATE TABLE tails (words TEXT NOT NULL, node INTEGER NOT NULL, PRIMARY KEY (words, node)) WITHOUT ROWID;
+CREATE INDEX tails_by_node ON tails (node);
+
 CREATE TABLE claims (
     id INTEGER PRIMARY KEY,  -- claim_id: the node of the page that makes it, and its position there
     claim BLOB NOT NULL,  -- the Claim as extracted
