@@ -31,3 +31,14 @@ class Edge(Struct):
     ended: bool
     periods: list[Period]
     evidence: list[Evidence]
+
+    @property
+    def timing(self) -> str:
+        """Its periods in words, such as `2019 to 2021; since 2024`. Empty if nothing is known of them."""
+        return "; ".join(filter(None, map(_in_words, self.periods)))
+
+
+def _in_words(period: Period) -> str:
+    if period.until:
+        return f"{period.since} to {period.until}" if period.since else f"until {period.until}"
+    return ", ".join(filter(None, (period.since and f"since {period.since}", "ended" if period.ended else "")))

@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from litestar import Litestar
+from litestar import Litestar, Router
 from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
@@ -13,17 +13,19 @@ from graphsvc.api.calling import provide_service
 from graphsvc.api.gate import Gate
 from graphsvc.api.observing import Metrics, Observer
 from graphsvc.api.problems import as_problem
-from graphsvc.api.routes import diagnostics, edges, explorer, health, history, memory, pages, questions
+from graphsvc.api.routes import diagnostics, edges, explorer, health, history, mcp, memory, pages, questions
 from graphsvc.service.workspace import Workspace
 from graphsvc.vault import MAX_PAGE_BYTES
 
 
 def create_app(workspace: Workspace, *, read_only: bool = False) -> Litestar:
-    features = (health, pages, edges, questions, diagnostics, history, memory, explorer)
+    features = (health, pages, edges, questions, diagnostics, history, memory, mcp, explorer)
     metrics = Metrics()
     app = Litestar(
-        [route for feature in features for route in feature.routes],
+        # Added to the application one by one, handlers that share a path would be wrapped for the thread pool twice.
+        [Router("/", route_handlers=[route for feature in features for route in feature.routes])],
         dependencies={"service": Provide(provide_service, sync_to_thread=False)},
+        lifespan=[mcp.lifespan],
         state=State({"metrics": metrics}),
         exception_handlers={Exception: as_problem},
         request_max_body_size=MAX_PAGE_BYTES,

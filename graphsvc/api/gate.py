@@ -38,7 +38,8 @@ class Gate:
             else:
                 service = await self._admit(headers)
         except GraphsvcError as error:
-            return await send_problem(error, send)
+            await send_problem(error, send)
+            return
         scope["state"]["service"] = service
         await self._app(scope, receive, send)
 

@@ -2,7 +2,6 @@
 
 import signal
 import socket
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,7 +12,6 @@ from graphsvc.api.app import create_app
 from graphsvc.api.gate import is_loopback
 from graphsvc.errors import InvalidInput
 from graphsvc.service.background import Job, running
-from graphsvc.service.core import Service
 from graphsvc.service.workspace import MAX_QUEUED_WRITES, Workspace
 
 _READING_THREADS = 16
@@ -39,12 +37,6 @@ def serve(
     # Once uvicorn has finished its requests it raises the signal again, which must not cut the clean-up short.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
-    with listener, running(workspace, [_warm_up, *jobs]):
+    with listener, running(workspace, jobs):
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         server.run([listener])
-
-
-def _warm_up(workspace: Workspace, stop: threading.Event) -> None:
-    service = Service(workspace)
-    service.refresh()
-    workspace.semantics.wake(service.index)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -10,14 +10,18 @@ import msgspec
 from cyclopts import Parameter
 
 from graphsvc.cli.progress import progress_bar
-from graphsvc.config.locating import find_vault
+from graphsvc.config.locating import find_vault, locate
 from graphsvc.service.core import Service
+from graphsvc.service.projects import within
 
 VaultOption = Annotated[
     Path | None,
     Parameter(name="--vault", help="The folder of pages. Default: $GRAPHSVC_VAULT, else the nearest vault upwards."),
 ]
 JsonOption = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON.")]
+ProjectOption = Annotated[
+    str | None, Parameter(name="--project", help="Only this project, or * for all. Default: what the marker file says.")
+]
 ReadOnlyOption = Annotated[bool, Parameter(name="--read-only", negative=(), help="Refuse every write.")]
 NoVectorsOption = Annotated[bool, Parameter(name="--no-vectors", negative=(), help="Use graph and text alone.")]
 
@@ -28,15 +32,28 @@ _CONTROLS = {code: "\ufffd" for code in (*range(0x20), *range(0x7F, 0xA0)) if ch
 @contextmanager
 def open_service(vault: Path | None, *, vectors: bool = False, refresh: bool = True) -> Iterator[Service]:
     """The vault that the command means, caught up with its files."""
-    with ExitStack() as stack:
-        service = stack.enter_context(Service.open(find_vault(vault), vectors=vectors))
+    with Service.open(find_vault(vault), vectors=vectors) as service:
         if refresh:
             with progress_bar("Indexing") as progress:
                 service.refresh(progress)
         yield service
 
 
-def print_json(value: object) -> None:
+@contextmanager
+def open_project(vault: Path | None, project: str | None, *, vectors: bool = False) -> Iterator[Service]:
+    """As `open_service`, narrowed to the project that is asked for or that a marker file names."""
+    location = locate(vault)
+    with open_service(location.vault, vectors=vectors) as whole:
+        service = within(whole, project or location.project)
+        if location.marker:
+            warn(f"Scope: {service.scope}, by {location.marker}")
+        yield service
+
+
+def print_json(value: object, service: Service | None = None) -> None:
+    """With `service`, the object gains its `scope`."""
+    if service:
+        value = msgspec.to_builtins(value) | {"scope": service.scope}
     print(msgspec.json.format(msgspec.json.encode(value)).decode())
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from graphsvc.errors import GraphsvcError
+from graphsvc.service.core import Service
 from graphsvc.service.workspace import Workspace
 
 Job = Callable[[Workspace, threading.Event], None]  # runs until it is done or the event is set
@@ -16,7 +17,9 @@ _STOP_SECONDS = 5
 
 
 @contextmanager
-def running(workspace: Workspace, jobs: Sequence[Job]) -> Iterator[None]:
+def running(workspace: Workspace, jobs: Sequence[Job] = ()) -> Iterator[None]:
+    """Keeps the index current, and runs any further `jobs`."""
+    jobs = [_warm_up, *jobs]
     stop = threading.Event()
     threads = [threading.Thread(target=_persist, args=(job, workspace, stop), daemon=True) for job in jobs]
     for thread in threads:
@@ -27,6 +30,12 @@ def running(workspace: Workspace, jobs: Sequence[Job]) -> Iterator[None]:
         stop.set()
         for thread in threads:
             thread.join(_STOP_SECONDS)
+
+
+def _warm_up(workspace: Workspace, stop: threading.Event) -> None:
+    service = Service(workspace)
+    service.refresh()
+    workspace.semantics.wake(service.index)
 
 
 def _persist(job: Job, workspace: Workspace, stop: threading.Event) -> None:

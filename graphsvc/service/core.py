@@ -54,6 +54,12 @@ class Service:
         return self.workspace.config
 
     @property
+    def scope(self) -> str:
+        """Where this call looked, in words."""
+        vault = f"vault {self.workspace.root.name}"
+        return f"project {self.project} in {vault}" if self.project else vault
+
+    @property
     def index(self) -> Index:
         return self.workspace.index(self.grant.read)
 

@@ -47,14 +47,14 @@ def test_a_link_becomes_an_edge_when_its_page_is_written(open_client):
     assert triples(written["edges_added"]) == [("ideas/a", "mentions", "places/Nowhere")]
 
 
-@pytest.mark.parametrize("slug", ["Specs/Pump 2.0", "n/Зорвин", "100% done", "a%20b", "why?", "plan-/x", "a+b&c"])
-def test_a_page_comes_back_byte_for_byte_under_its_own_name(open_client, root, slug):
-    client, data = open_client(), b"\xef\xbb\xbf---\r\ntitle: A\r\n---\r\ne\xcc\x81  "
-    etag = client.put(f"/v1/pages/{quote(slug)}", content=data).headers["etag"]
-    read = client.get(f"/v1/pages/{quote(slug)}")
-    assert (read.content, read.headers["etag"]) == (data, etag)
-    assert (root / f"{slug}.md").read_bytes() == data
-    assert client.get(f"/v1/pages/{quote(slug)}", headers={"If-None-Match": etag}).status_code == 304
+def test_a_page_comes_back_byte_for_byte_under_its_own_name(start_server, root):
+    client, data = start_server("--vault", root, "--no-vectors"), b"\xef\xbb\xbf---\r\ntitle: A\r\n---\r\ne\xcc\x81  "
+    for slug in ["Specs/Pump 2.0", "n/Зорвин", "100% done", "a%20b", "why?", "plan-/x", "a+b&c"]:
+        etag = client.put(f"/v1/pages/{quote(slug)}", content=data).headers["etag"]
+        read = client.get(f"/v1/pages/{quote(slug)}")
+        assert (read.content, read.headers["etag"]) == (data, etag)
+        assert (root / f"{slug}.md").read_bytes() == data
+        assert client.get(f"/v1/pages/{quote(slug)}", headers={"If-None-Match": etag}).status_code == 304
 
 
 def test_a_stale_version_is_refused_and_the_newer_text_stays(open_client):

@@ -1,0 +1,1 @@
+"""The Model Context Protocol interface, over stdio and streamable HTTP."""

@@ -1,0 +1,177 @@
+"""The tools that read."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from graphsvc.mcp.brief import Fact, cite, clip
+from graphsvc.mcp.tool import QUOTED, Reply, Request, Tool
+from graphsvc.retrieval.planning.plan import Plan
+from graphsvc.service import overview, pages, questions, walks
+from graphsvc.service.core import Service
+
+Time = Annotated[str, Meta(description="now, past, ever, or a year, month or date such as 2026-03.")]
+Slug = Annotated[str, Meta(description="A page's path without .md.")]
+
+
+class Ask(Request):
+    question: str = ""
+    plan: Annotated[Plan | None, Meta(description="The plan of an earlier reply, edited, in place of a question.")] = (
+        None
+    )
+    when: Time | None = None
+    max_answers: Annotated[int, Meta(ge=1, le=500)] = 10
+    limit: Annotated[int, Meta(ge=1, le=50, description="The length of the reading list.")] = 5
+
+
+class Found(Struct, omit_defaults=True):
+    slug: str
+    title: str
+    path: list[Fact] = []
+    quote: str = ""
+    status: str | None = None
+    successor: str | None = None
+
+
+class Answered(Reply):
+    plan: dict[str, Any] | None = None
+    verdict: Literal["yes", "no"] | None = None
+    total: int | None = None
+    answers: list[Found] = []
+    reading: list[Found] = []
+
+
+def ask(service: Service, request: Ask) -> Answered:
+    """Answer a question in plain words, such as "who manages the owner of the billing service?". `answers` is exactly
+    what the graph knows, each with the sentences that prove it; `plan` says how the question was read. `reading` is
+    other pages worth reading, and is all there is for a question that names no relation."""
+    query = questions.Query(
+        question=request.question,
+        plan=request.plan,
+        when=request.when,
+        max_answers=request.max_answers,
+        limit=request.limit,
+    )
+    reply = questions.ask(service, query)
+    cited: set[str] = set()
+    answers = {each.slug: Found(each.slug, each.title, cite(each.path, cited)) for each in reply.answers}
+    reading = [
+        Found(
+            each.slug,
+            each.title,
+            quote="" if answers else clip(each.snippet),
+            status=each.status,
+            successor=each.successor,
+        )
+        for each in reply.results
+        if each.slug not in answers
+    ]
+    return Answered(
+        plan=reply.plan and _without_defaults(reply.plan),
+        verdict=reply.verdict,
+        total=reply.total if reply.plan else None,
+        answers=list(answers.values()),
+        reading=reading,
+        warnings=reply.warnings,
+        notice=QUOTED,
+    )
+
+
+def _without_defaults(plan: Plan) -> dict[str, Any]:
+    blank = Plan()
+    return {name: value for name in plan.__struct_fields__ if (value := getattr(plan, name)) != getattr(blank, name)}
+
+
+class Neighbours(Request):
+    slug: Slug
+    relation: str | None = None
+    direction: walks.Direction = "both"
+    when: Time = "now"
+    limit: Annotated[int, Meta(ge=0, le=200, description="For each relation and direction.")] = 10
+    offset: Annotated[int, Meta(ge=0, le=1 << 31)] = 0
+
+
+class Group(Struct):
+    relation: str
+    direction: Literal["out", "in"]
+    count: int
+    edges: list[Fact]
+
+
+class Around(Reply):
+    groups: list[Group]
+
+
+def neighbours(service: Service, request: Neighbours) -> Around:
+    """A page's edges, incoming and outgoing, counted by relation. Name a `relation` to get its sentences too."""
+    query = walks.NeighbourQuery(
+        request.slug, request.relation, request.direction, request.when, request.limit, request.offset
+    )
+    groups = []
+    for group in walks.neighbours(service, query).groups:
+        facts = cite([each.edge for each in group.neighbours], set())
+        shown = facts if request.relation else [Fact(fact.edge) for fact in facts]
+        groups.append(Group(group.type, group.direction, group.count, shown))
+    return Around(groups=groups, notice=QUOTED if request.relation else "")
+
+
+class Path(Request):
+    source: Slug
+    target: Slug
+    when: Time = "ever"
+    limit: Annotated[int, Meta(ge=1, le=20)] = 3
+
+
+class Connected(Reply):
+    paths: list[list[Fact]]
+
+
+def path(service: Service, request: Path) -> Connected:
+    """How two pages are connected: the best paths between them, avoiding hubs."""
+    found = walks.find_paths(service, walks.PathQuery(request.source, request.target, request.when, request.limit))
+    cited: set[str] = set()
+    return Connected(paths=[cite(each, cited) for each in found.paths], notice=QUOTED)
+
+
+class Described(Reply):
+    types: dict[str, int]
+    relations: list[str]
+    examples: list[str]
+
+
+def schema(service: Service, request: Request) -> Described:
+    """This vault's page types and relations with their counts, and example questions that it can answer."""
+    known = overview.overview(service)
+    relations = []
+    for relation in known.relations:
+        sources = relation.sources or [each.source for each in relation.signatures[:1]] or ["any"]
+        targets = relation.targets or [each.target for each in relation.signatures[:1]] or ["any"]
+        relations.append(f"{'|'.join(sources)} -{relation.name}-> {'|'.join(targets)}: {relation.count}")
+    return Described(
+        types={each.name: each.count for each in known.types}, relations=relations, examples=known.examples
+    )
+
+
+class Read(Request):
+    slug: Slug
+    offset: Annotated[int, Meta(ge=0, description="Start at this character, to go on with a long page.")] = 0
+    length: Annotated[int, Meta(ge=1, le=1_000_000)] = 20_000
+
+
+class Text(Reply):
+    slug: str
+    version: str
+    quote: str
+    next_offset: int | None = None
+
+
+def read(service: Service, request: Read) -> Text:
+    """A page's Markdown, and the `version` that `write` needs to replace it. If `next_offset` is given, there is more."""
+    slug = request.slug.partition("#")[0]
+    data, etag = pages.get_page(service, slug)
+    text, end = data.decode(errors="replace"), request.offset + request.length
+    more = end if end < len(text) else None
+    return Text(slug=slug, version=etag, quote=text[request.offset : end], next_offset=more, notice=QUOTED)
+
+
+TOOLS = [Tool(function) for function in (ask, read, neighbours, path, schema)]
