@@ -54,7 +54,12 @@ class Part(Struct):
     quoted: bool = False
 
     def without_code(self) -> str:
-        return _blank(self.text, self.code) if self.code else self.text
+        return blank(self.text, self.code) if self.code else self.text
+
+    def after(self, label: str) -> "Part":
+        """The text and links with `label` put in front."""
+        links = [Link(link.start + len(label), link.end + len(label), link.ref) for link in self.links]
+        return Part(self.kind, self.line, label + self.text, links)
 
     def cut(self, start: int, end: int | None = None) -> "Part":
         """The stretch from `start` to `end`, with the links and spans that lie in it."""
@@ -76,11 +81,14 @@ def _shift(spans: list[tuple[int, int]], start: int, end: int) -> list[tuple[int
     return [(max(a, start) - start, min(b, end) - start) for a, b in spans if a < end and b > start]
 
 
-def _blank(text: str, spans: list[tuple[int, int]]) -> str:
+def blank(text: str, spans: list[tuple[int, int]]) -> str:
+    """Spaces in place of the spans, which come in order. Offsets and line breaks stay as they were."""
     pieces, done = [], 0
     for start, end in spans:
-        pieces += [text[done:start], " " * (end - start)]
-        done = end
+        if end > done:
+            start = max(start, done)
+            pieces += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
+            done = end
     return "".join(pieces) + text[done:]
 
 

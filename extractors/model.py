@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from extractors.names import name_words
+
 
 class Form(StrEnum):
     """How a name was written, which decides how it is resolved."""
@@ -66,6 +68,8 @@ class Claim(Struct, array_like=True, gc=False):
     until: str | None = None
     ended: bool = False
     as_of: str | None = None  # the date of the timeline entry or page that makes the statement
+    explicit: bool = False  # written with the relation's own name, so only a declared type can veto its source
+    target_types: tuple[str, ...] = ()  # narrows the relation's own
 
 
 class Passage(Struct, array_like=True, gc=False):
@@ -129,4 +133,5 @@ class Page(Struct, array_like=True):
 
     @property
     def private(self) -> bool:
-        return str(self.nodes[0].fields.get("visibility", "")).strip().casefold() == "private"
+        """Errs towards hiding: a repeated key or a stray quote must not expose a page."""
+        return "private" in name_words(str(self.nodes[0].fields.get("visibility", ""))).split()

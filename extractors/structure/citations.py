@@ -1,0 +1,43 @@
+"""Makes links of the record numbers and record addresses that are written as plain text."""
+
+import re
+from bisect import bisect_left
+from operator import attrgetter
+
+from extractors.blocks import Link
+from extractors.links import ELSEWHERE, destination_ref
+from extractors.markdown import Part
+from extractors.model import Form, Ref
+from extractors.numbers import CITATION
+
+_ADDRESS = re.compile(r"https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]")
+_HINT = re.compile(r"[A-Zrcn\-#.:][ #/]?[\d/]")
+_MORE_NUMBERS = re.compile(r"(?:,? and |, | & )(0\d{2,5})\b")
+
+
+def may_cite(text: str) -> bool:
+    """A quick test that spares most pages the search."""
+    return "://" in text or (_HINT.search(text) is not None and CITATION.search(text) is not None)
+
+
+def link_citations(part: Part) -> None:
+    if not may_cite(part.text):
+        return
+    text = part.without_code()
+    if "://" in text:
+        addresses = _ADDRESS.finditer(text)
+        _add(part, [Link(at.start(), at.end(), destination_ref(at.group()) or ELSEWHERE) for at in addresses])
+    cited = []
+    for found in CITATION.finditer(text):
+        cited.append(Link(found.start(), found.end(), Ref(Form.NUMBER, found.group())))
+        series = found.group().rstrip("0123456789")
+        while more := _MORE_NUMBERS.match(text, cited[-1].end):
+            cited.append(Link(more.start(1), more.end(), Ref(Form.NUMBER, series + more[1])))
+    _add(part, cited)
+
+
+def _add(part: Part, links: list[Link]) -> None:
+    """Keep those that overlap no link that is already there."""
+    starts = [link.start for link in part.links]
+    free = [link for link in links if not (at := bisect_left(starts, link.end)) or part.links[at - 1].end <= link.start]
+    part.links = sorted(part.links + free, key=attrgetter("start"))

@@ -1,0 +1,146 @@
+"""Relations in frontmatter."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from extractors.blocks import Link
+from extractors.header import Field
+from extractors.identity import text_of
+from extractors.links import ELSEWHERE, wikilink_ref
+from extractors.markdown import Kind, Part, read_parts
+from extractors.model import THIS_PAGE, Form, Ref
+from extractors.structure.citations import link_citations
+from extractors.structure.labels import Meaning, label_key, meanings
+from extractors.structure.ledger import Ledger
+from extractors.structure.records import read_record_statements
+from extractors.structure.values import Value
+from extractors.structure.wording import WORDING
+
+# What a page is called and filed under is no relation, even where Logseq writes it as links.
+NAMING_KEYS = frozenset(["title", "type", "alias", "aliases", "permalink", "slug", "id"])
+DESCRIBING_KEYS = frozenset(["tags", "tag", "status", "description", "summary", "date", "created", "updated"])
+_TARGET_KEYS = ("name", "target", "resource", "page", "slug", "path", "link", "url", "title")
+_WHOLE_WIKILINK = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
+_PAGE_PATH = re.compile(r"[^\n:,\[\]]+\.md(?:#[^\n,]*)?", re.IGNORECASE)
+
+
+def read_fields(fields: list[Field], ledger: Ledger) -> list[Part]:
+    """Claim what the fields state. Returns the values that hold links, each as `key: value`."""
+    linked = []
+    for field in fields:
+        if label_key(field.key) in NAMING_KEYS:
+            continue
+        for label, text, note, is_listed in _flatten(field.key, field.value):
+            part = _as_part(text, field.line)
+            said = f"{label}: {part.text}" + (f" ({note})" if note else "")
+            found = meanings_of_field(label, part, ledger)
+            if found and (values := _values(part, found, is_listed, ledger)):
+                for value in values:
+                    value.note += note
+                ledger.add(THIS_PAGE, found, values, part, said, "frontmatter")
+            if part.links or (ledger.page.numbers and text.isdigit()):
+                linked.append(part.after(f"{label.replace('_', ' ')}: "))
+                if not found or found[0].relation not in ledger.schema.relations:
+                    read_record_statements(linked[-1], ledger.page, ledger, is_status=label_key(label) == "status")
+            elif label_key(label) == "status":
+                read_record_statements(part, ledger.page, ledger, is_status=True)
+    return linked
+
+
+def meanings_of_field(label: str, value: Part, ledger: Ledger) -> tuple[Meaning, ...]:
+    """A key that the schema does not know is a relation of its own name, if its value is links."""
+    key = label_key(label)
+    if found := meanings(label, ledger.page, ledger.schema):
+        return found
+    is_links = bool(value.links) and all(link.ref.form not in (Form.NUMBER, Form.URL) for link in value.links)
+    if is_links and value.links[0].start == 0 and key and key not in DESCRIBING_KEYS and key not in NAMING_KEYS:
+        return (Meaning(key),)
+    return ()
+
+
+def _values(part: Part, found: tuple[Meaning, ...], is_listed: bool, ledger: Ledger) -> list[Value]:
+    is_declared = found[0].relation in ledger.schema.relations
+    values = ledger.values(part, found, strict=not is_declared)
+    if not is_declared:
+        return [value for value in values if value.ref.form is not Form.VALUE]
+    name = part.text.strip()
+    if part.links or any(value.ref.form is Form.NUMBER for value in values):
+        return values
+    # A field is more surely a name than a line of the body is, whatever its case and punctuation.
+    whole = Value(Ref(Form.VALUE, name), 0, len(name))
+    if not values:
+        names = [name] if is_listed else name.split(",")
+        is_name = " " in name or name[:1].isdigit()
+        return [Value(Ref(Form.VALUE, each.strip()), 0, 0) for each in names if is_name and 0 < len(each.strip()) < 100]
+    if len(values) == 1 or is_listed:
+        return (
+            values[:1] if values[0].ref == whole.ref or len(name) > 100 else [values[0], *_unless_noted(whole, values)]
+        )
+    return values
+
+
+def _unless_noted(whole: Value, values: list[Value]) -> list[Value]:
+    """`Pump - phase two` may be one title, but `Ila (absent)` is not."""
+    return [] if "(" in values[0].note or len(values) == 1 and not values[0].note else [whole]
+
+
+def _flatten(label: str, value: Any, is_listed: bool = False) -> Iterator[tuple[str, str, str, bool]]:
+    """Each piece of text in a field, with its label, its note and whether it is an item of a list."""
+    if isinstance(value, str):
+        if value.strip():
+            yield label, value.strip(), "", is_listed
+    elif isinstance(value, list):
+        for item in value:
+            yield from _flatten(label, item, True)
+    elif isinstance(value, dict):
+        keyed = {label_key(key): inner for key, inner in value.items()}
+        is_relations = label_key(label) in ("relations", "relationships")
+        target = next((keyed[key] for key in _TARGET_KEYS if key in keyed), None)
+        if target is None and is_listed and not is_relations:  # `- company: Tolvex` under `employment`
+            target = next(iter(keyed.values()), None)
+        if target is None:
+            for key, inner in value.items():
+                yield from _flatten(
+                    key if is_relations else f"{label} {key}", _as_links(inner) if is_relations else inner
+                )
+            return
+        if is_relations:
+            label, target = text_of(keyed.get("type") or keyed.get("relation")) or label, _as_links(target)
+        for _, text, _, _ in _flatten(label, target):
+            yield label, text, _note(keyed), True
+
+
+def _as_links(value: Any) -> Any:
+    """Under `relations:` every value names a page."""
+    if isinstance(value, list):
+        return [_as_links(item) for item in value]
+    return f"[[{value}]]" if isinstance(value, str) and value and "[" not in value else value
+
+
+def _note(keyed: dict[str, Any]) -> str:
+    notes = []
+    for key, value in keyed.items():
+        if text := text_of(value):
+            if key in WORDING.since_columns or key in WORDING.until_columns:
+                is_open = text.lower() in ("false", "no", "null", "present", "now", "~")
+                notes += [] if is_open else [f"{'since' if key in WORDING.since_columns else 'until'} {text}"]
+                notes += ["ended"] if key == "ended" and not is_open else []
+            elif key in WORDING.detail_columns and key != "type":
+                notes.append(text)
+    return "; ".join(notes)
+
+
+def _as_part(text: str, line: int) -> Part:
+    part = Part(Kind.PARAGRAPH, line, text)
+    if whole := _WHOLE_WIKILINK.fullmatch(text):
+        part.text = whole[2] or whole[1]
+        part.links = [Link(0, len(part.text), wikilink_ref(whole[1]) or ELSEWHERE)]
+    elif _PAGE_PATH.fullmatch(text) and ("/" in text or " " not in text):
+        part.links = [Link(0, len(text), wikilink_ref(text) or ELSEWHERE)]
+    else:
+        if "[" in text and (parts := read_parts("\\\n".join(["x", " ".join(text.split())]), line)):
+            part = parts[0].cut(2)
+            part.line = line
+        link_citations(part)
+    return part

@@ -1,0 +1,117 @@
+"""Which relation a key, label, heading or column names."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extractors.model import Node, Stance
+from extractors.names import field_key
+from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
+from extractors.structure.wording import WORDING
+
+LONGEST_LABEL = 80
+_ASIDE = re.compile(r"\(([^()]*)\)")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+
+
+class Meaning(Struct, frozen=True):
+    """A relation between a label's subject and each of its values."""
+
+    relation: str
+    inverse: bool = False  # the values are the sources
+    typed: bool = False  # counts only if both ends are known to fit
+    explicit: bool = False  # the label is the relation's own name
+    stance: Stance = Stance.ASSERTED
+    ended: bool = False
+
+
+@lru_cache(maxsize=1 << 12)
+def label_key(label: str) -> str:
+    """`worksAt`, `Works at` and `Works at (now)` are all `works_at`."""
+    key = field_key(_CAMEL.sub(" ", _ASIDE.sub("", label[:LONGEST_LABEL])))
+    return key.replace("co_found", "cofound")
+
+
+def meanings(label: str, subject: Node | None, schema: Schema) -> tuple[Meaning, ...]:
+    """What a label may mean for this subject. With no subject, the types of both ends are left to the index."""
+    if len(label) > LONGEST_LABEL:
+        return ()
+    return _meanings(label, subject.type if subject else None, bool(subject and subject.type_known), schema)
+
+
+def subject_types(meaning: Meaning, schema: Schema) -> tuple[str, ...]:
+    relation = schema.relations.get(meaning.relation)
+    return () if relation is None else relation.targets if meaning.inverse else relation.sources
+
+
+def value_types(meaning: Meaning, schema: Schema) -> tuple[str, ...]:
+    return subject_types(replace(meaning, inverse=not meaning.inverse), schema)
+
+
+@lru_cache(maxsize=1 << 12)
+def _meanings(label: str, kind: str | None, known: bool, schema: Schema) -> tuple[Meaning, ...]:
+    found = _spelled(label, schema)
+    fitting = tuple(each for each in found if kind in (subject_types(each, schema) or (kind,)))
+    if fitting and (kind != DEFAULT_TYPE or known):
+        # With the subject's type settled, one sure meaning needs no help from the value's type.
+        return fitting if len(fitting) == 1 else tuple(_by_priority(fitting))
+    sure = [each for each in found if not each.typed]
+    if known:
+        is_open = kind == DEFAULT_TYPE or kind not in schema.types
+        sure = [each for each in sure if each.explicit or (is_open and each.inverse)]
+    if len(sure) == 1:
+        return (*sure, *(each for each in found if each.typed and kind is None))
+    return tuple(replace(each, typed=True) for each in found) if kind is None else ()
+
+
+def _by_priority(fitting: tuple[Meaning, ...]) -> list[Meaning]:
+    several = sum(not each.typed for each in fitting) > 1
+    return [replace(each, typed=True) if several else each for each in fitting]
+
+
+def _spelled(label: str, schema: Schema) -> list[Meaning]:
+    """The meanings of a label, less the words in front of it that only say whether the tie still holds."""
+    table, words = _table(schema), label_key(label).split("_")
+    while words and words[0].isdigit():
+        del words[0]
+    ended = any(word in WORDING.ending for aside in _ASIDE.findall(label) for word in field_key(aside).split("_"))
+    for position, word in enumerate(words):
+        ended = ended or word in WORDING.ending
+        key = "_".join(words[position:])
+        if found := table.get(key) or table.get(key + "s"):
+            ended = ended or key in ("alumni", "worked_at", "reported_to")
+            return [replace(each, ended=ended, explicit=each.explicit and not position) for each in found]
+        if word not in WORDING.neutral and word not in WORDING.ending:
+            break
+    return []
+
+
+@lru_cache(maxsize=16)
+def _table(schema: Schema) -> dict[str, list[Meaning]]:
+    table: dict[str, dict[tuple[str, bool], Meaning]] = defaultdict(dict)
+
+    def add(labels: tuple[str, ...], meaning: Meaning) -> None:
+        for label in labels:
+            table[label_key(label)].setdefault((meaning.relation, meaning.inverse), meaning)
+
+    for name, relation in schema.relations.items():
+        if name == UNTYPED:
+            continue
+        add((name,), Meaning(name, explicit=True))
+        add(relation.keys, Meaning(name))
+        add(relation.inverse_keys, Meaning(name, inverse=True))
+        add(WORDING.denying.get(name, ()), Meaning(name, inverse=True, stance=Stance.DENIED))
+        add(WORDING.withholding.get(name, ()), Meaning(name, inverse=True, stance=Stance.WITHHELD))
+        add(WORDING.typed_keys.get(name, ()), Meaning(name, typed=True))
+        add(WORDING.typed_inverse_keys.get(name, ()), Meaning(name, inverse=True, typed=True))
+        if relation.sources and relation.targets:  # "CEO: Ila" on a company's page
+            add(_with_plurals(relation.roles), Meaning(name, inverse=True, typed=True))
+            add(_with_plurals(relation.inverse_roles), Meaning(name, typed=True))
+    return {label: list(found.values()) for label, found in table.items()}
+
+
+def _with_plurals(nouns: tuple[str, ...]) -> tuple[str, ...]:
+    return (*nouns, *(noun + "s" for noun in nouns))

@@ -1,0 +1,50 @@
+"""Finding `Label: value` and `key:: value` in a block."""
+
+import re
+from typing import NamedTuple
+
+from extractors.markdown import Part
+from extractors.structure.values import LINK, masked
+
+_LABEL = r"[^\W\d_][\w '’/&()?-]{0,50}?"
+_LINE_LABEL = re.compile(
+    rf"^(?:[^\w\s{LINK}(\[]{{1,3}} ?|{LINK}++(?: [-–—] |, ))?({_LABEL}) ?(::?)(?: +|$|(?={LINK}))", re.MULTILINE
+)
+_NEXT_LABEL = re.compile(rf"(?: [|·•] |[.;] |  +)({_LABEL})(::?) ")
+_BRACKETED = re.compile(rf"[\[(]({_LABEL}):: ?([^\[\]()\n]*+(?:\([^()\n]*+\)[^\[\]()\n]*+)?)[\])]")
+_LINE_END = re.compile(r"(?<!,)(?<! and)\n|\Z")
+_MOST_LABELS = 200  # in one block; cutting a value out costs a pass over the block's links
+
+
+class Labelled(NamedTuple):
+    label: str
+    value: Part
+    start: int  # of the stretch that the label and its value take up
+    end: int
+    is_field: bool  # written with two colons
+
+
+def find_labelled(part: Part) -> list[Labelled]:
+    if ":" not in part.text:
+        return []
+    text = masked(Part(part.kind, part.line, part.without_code(), part.links))
+    found: list[Labelled] = []
+
+    def add(label: str, start: int, value_start: int, value_end: int, end: int, is_field: bool) -> None:
+        if len(found) < _MOST_LABELS:
+            found.append(Labelled(label, part.cut(value_start, value_end), start, end, is_field))
+
+    for field in _BRACKETED.finditer(text) if "::" in text else ():
+        add(field[1], field.start(), field.start(2), field.end(2), field.end(), True)
+    done = 0
+    for opening in _LINE_LABEL.finditer(text):
+        if opening.start() < done or opening[1].count("(") != opening[1].count(")"):
+            continue
+        line_end = _LINE_END.search(text, opening.end())
+        done = line_end.start() if line_end else len(text)
+        label = opening
+        for following in _NEXT_LABEL.finditer(text, opening.end(), done):
+            add(label[1], label.start(), label.end(), following.start(), following.start(), label[2] == "::")
+            label = following
+        add(label[1], label.start(), label.end(), done, done, label[2] == "::")
+    return found

@@ -1,0 +1,41 @@
+"""The words of `wording.toml`, checked."""
+
+from importlib.resources import files
+
+import msgspec
+from msgspec import Struct
+
+_ByRelation = dict[str, tuple[str, ...]]
+
+
+class RecordWording(Struct, frozen=True, forbid_unknown_fields=True):
+    active: str
+    passive: str
+    plain_active: str
+    plain_passive: str
+
+
+class Subjects(Struct, frozen=True, forbid_unknown_fields=True):
+    relation: str
+    types: tuple[str, ...]
+
+
+class Wording(Struct, frozen=True, forbid_unknown_fields=True):
+    neutral: frozenset[str]
+    ending: frozenset[str]
+    detail_columns: frozenset[str]
+    since_columns: frozenset[str]
+    until_columns: frozenset[str]
+    name_columns: frozenset[str]
+    work_items: frozenset[str]
+    timelines: frozenset[str]
+    void_statuses: _ByRelation
+    denying: _ByRelation
+    withholding: _ByRelation
+    typed_keys: _ByRelation
+    typed_inverse_keys: _ByRelation
+    records: dict[str, RecordWording]
+    subjects: Subjects
+
+
+WORDING = msgspec.toml.decode(files("extractors.structure").joinpath("wording.toml").read_bytes(), type=Wording)
