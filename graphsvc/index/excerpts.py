@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
+import apsw
+
 from extractors.model import Passage
 
 KEY_BYTES = 8
@@ -43,6 +45,10 @@ def keys_of(excerpts: Iterable[Excerpt]) -> bytes:
 
 def key_of(text: str) -> bytes:
     return blake2b(text.encode(errors="replace"), digest_size=KEY_BYTES).digest()
+
+
+def count_excerpts(db: apsw.Connection) -> int:
+    return int(db.execute("SELECT total(length(keys)) FROM excerpts").get) // KEY_BYTES
 
 
 def _pieces(text: str) -> Iterator[str]:

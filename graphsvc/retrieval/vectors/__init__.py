@@ -1,12 +1,8 @@
-"""Search by meaning."""
+"""Search by meaning: the models, the cache of their vectors, and nearest neighbours within one index."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from graphsvc.retrieval.vectors.embedder import Embedder
+from graphsvc.retrieval.vectors.loading import Unavailable
+from graphsvc.retrieval.vectors.nearest import Match
+from graphsvc.retrieval.vectors.view import Vectors
 
-
-class Vectors:
-    def embed(self, texts: Sequence[str], *, keep: bool = False) -> Any:
-        return None
-
-    def nearest(self, graph: Any, text: str, depth: int, among: Collection[int] | None) -> dict[int, Any]:
-        return {}
+__all__ = ["Embedder", "Match", "Unavailable", "Vectors"]

@@ -1,0 +1,103 @@
+"""The signs of one index's vectors, in memory, kept current by reading only what has changed."""
+
+import threading
+from typing import Any, TypeVar
+
+import apsw
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from graphsvc.index.excerpts import KEY_BYTES
+from graphsvc.retrieval.vectors.cache import Keys, VectorCache
+
+Places = NDArray[np.intp]
+_Array = TypeVar("_Array", bound=NDArray[Any])
+_FEW_DEAD_ROWS = 1000
+
+
+class Matrix:
+    """Each revision of a node is a run of rows, one for each excerpt with the lead first. Hold `lock` to use it.
+
+    The arrays have room to spare: `run_count` and `row_count` say how much of them is in use.
+    """
+
+    def __init__(self, cache: VectorCache) -> None:
+        self.cache = cache
+        self.lock = threading.Lock()
+        self._empty()
+
+    def _empty(self) -> None:
+        self.revision = self.run_count = self.row_count = self._dead_rows = 0
+        self.nodes: Places = np.zeros(0, np.intp)  # by run; 0 once the node has changed or gone
+        self.starts: Places = np.zeros(1, np.intp)  # by run, and one more
+        self.keys: Keys = np.zeros(0, np.int64)  # by row
+        self.waiting = np.zeros(0, bool)  # by row: its vector has yet to be computed
+        self.signs = np.zeros((0, 0), np.uint64)  # by word and then row, so that a scan reads memory in order
+
+    @property
+    def pending(self) -> int:
+        return int(np.count_nonzero(self.waiting))
+
+    def catch_up(self, db: apsw.Connection) -> None:
+        latest = db.execute("SELECT coalesce(max(revision), 0) FROM excerpts").get
+        if latest <= self.revision:
+            return
+        if self._dead_rows > max(_FEW_DEAD_ROWS, self.row_count // 2):
+            self._empty()
+        nodes, sizes, keys = read_keys(db, self.revision)
+        for run in np.flatnonzero(np.isin(self.nodes[: self.run_count], nodes)):
+            self.nodes[run] = 0
+            self.waiting[self.starts[run] : self.starts[run + 1]] = False
+            self._dead_rows += self.starts[run + 1] - self.starts[run]
+        nodes, sizes, first = nodes[sizes > 0], sizes[sizes > 0], self.row_count
+        self.nodes = _appended(self.nodes, self.run_count, nodes)
+        self.starts = _appended(self.starts, self.run_count + 1, first + np.cumsum(sizes))
+        self.keys = _appended(self.keys, first, keys)
+        self.waiting = _appended(self.waiting, first, np.ones(len(keys), bool))
+        self.revision, self.run_count, self.row_count = latest, self.run_count + len(nodes), first + len(keys)
+        self.look_up(np.arange(first, self.row_count))
+
+    def look_up(self, rows: Places) -> None:
+        """Take in the vectors of those rows that the cache has."""
+        found, signs = self.cache.signs(self.keys[rows])
+        words = signs.shape[1] or len(self.signs)
+        if self.signs.shape != (words, len(self.keys)):
+            former, self.signs = self.signs, np.zeros((words, len(self.keys)), np.uint64)
+            self.signs[: former.shape[0], : former.shape[1]] = former
+        if len(signs):
+            self.signs[:, rows[found]] = signs.T
+            self.waiting[rows[found]] = False
+
+    def pending_leads(self) -> Places:
+        leads = self.starts[: self.run_count]
+        return leads[self.waiting[leads]]
+
+    def next_rows(self, count: int) -> Places:
+        """Leads before other passages, and the latest writes before the backlog."""
+        rows = self.pending_leads()
+        if not len(rows):
+            rows = np.flatnonzero(self.waiting)
+        return rows[-count:]
+
+    def nodes_of(self, rows: Places) -> Places:
+        return self.nodes[np.searchsorted(self.starts[: self.run_count], rows, "right") - 1]
+
+
+def read_keys(db: apsw.Connection, after: int = 0) -> tuple[Places, Places, Keys]:
+    """The nodes with a later revision, how many excerpts each has, and all their keys."""
+    nodes, lengths, keys = db.execute(
+        "SELECT json_group_array(node), json_group_array(length(keys)), CAST(group_concat(keys, '') AS BLOB)"
+        " FROM excerpts WHERE revision > ?",
+        (after,),
+    ).get
+    ids, sizes = (np.array(msgspec.json.decode(listed), np.intp) for listed in (nodes, lengths))
+    return ids, sizes // KEY_BYTES, np.frombuffer(keys or b"", np.int64)
+
+
+def _appended(array: _Array, used: int, more: NDArray[Any]) -> _Array:
+    needed = used + len(more)
+    if needed > len(array):
+        array = np.concatenate([array[:used], np.zeros(len(more) + needed // 8 + 64, array.dtype)])  # type: ignore[assignment]
+    array[used:needed] = more
+    return array

@@ -1,0 +1,59 @@
+"""The models as one question sees them: whatever is missing becomes a warning, never an error."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from graphsvc.index.graph import Graph
+from graphsvc.retrieval.vectors.embedder import Embedder
+from graphsvc.retrieval.vectors.encoder import Floats
+from graphsvc.retrieval.vectors.loading import Loader, Unavailable
+from graphsvc.retrieval.vectors.nearest import Match, nearest
+from graphsvc.retrieval.vectors.reranker import Reranker
+
+
+@dataclass
+class Vectors:
+    _embedder: Embedder
+    _reranker: Loader[Reranker]
+    _on_pending: Callable[[], None]
+    warnings: list[str] = field(default_factory=list)
+
+    def embed(self, texts: Sequence[str], *, keep: bool = False) -> Floats | None:
+        """A unit vector for each short text. They are cached in memory, and with `keep` on disk too."""
+        try:
+            return self._embedder.embed(texts, keep=keep)
+        except Unavailable as error:
+            self._left_out(error)
+            return None
+
+    def nearest(self, graph: Graph, text: str, depth: int, among: Collection[int] | None) -> dict[int, Match]:
+        try:
+            [query] = self._embedder.embed([text], keep=False)
+            with self._embedder.matrix(graph) as matrix:
+                matches = nearest(matrix, query, depth, among)
+        except Unavailable as error:
+            self._left_out(error)
+            return {}
+        if matrix.pending:
+            self._on_pending()
+            self._warn(
+                "Some vectors are pending, so search by meaning may miss pages."
+                " A server computes them in the background, and `graphsvc index` does so at once."
+            )
+        return matches
+
+    def relevance(self, question: str, passages: Sequence[str]) -> list[float] | None:
+        """The cross-encoder's opinion of each passage, from 0 to 1."""
+        try:
+            reranker = self._reranker.get()
+        except Unavailable as error:
+            self._warn(f"The results are not reranked: {error}.")
+            return None
+        return [reranker.relevance(question, passage) for passage in passages]
+
+    def _left_out(self, error: Unavailable) -> None:
+        self._warn(f"Search by meaning was left out: {error}. The graph and the text were used.")
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
