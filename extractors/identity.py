@@ -6,13 +6,12 @@ from typing import Any
 from extractors.dates import find_dates, parse_date
 from extractors.markdown import Kind, Part
 from extractors.model import Node, Role
-from extractors.names import field_key
+from extractors.names import field_key, stands_for_folder
 from extractors.numbers import Number, cited_number, leading_number, path_number, series_named
 from extractors.schema import DEFAULT_TYPE, Schema
 
 LONGEST_TITLE = 300
 _CATALOGUES = ("index", "log", "memory")
-_FOLDER_PAGES = ("index", "readme", "_index")
 # `projects/apollo/todo` is not a project, whereas `people/sales/ila` is a person.
 _HOLD_OTHER_PAGES = ("project", "team", "company", "service")
 _NUMBER_KEYS = ("number", "id", "slug")
@@ -106,7 +105,7 @@ def _is_mostly_links(parts: list[Part]) -> bool:
 
 def _folder_type(folders: list[str], stem: str, schema: Schema) -> tuple[str | None, bool]:
     """The type that the nearest telling folder gives, and whether that is more than a guess."""
-    if folders and (stem.lower() in _FOLDER_PAGES or stem == folders[-1]):
+    if folders and (stands_for_folder(stem) or stem == folders[-1]):
         folders = folders[:-1]  # the page stands for its folder
     sure = True
     for folder in reversed(folders):

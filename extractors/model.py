@@ -113,6 +113,7 @@ class Node(Struct, array_like=True):
     summary: str = ""  # one line: the description, else the first sentence
     fields: dict[str, Any] = {}  # frontmatter and inline fields; keys in lower case, scalars as strings
     passages: list[Passage] = []  # the first is the lead
+    listed: dict[str, str] = {}  # of a log: the page that it lists under each number
 
 
 class Note(Struct, array_like=True, gc=False):

@@ -34,6 +34,11 @@ def number_key(text: str) -> str | None:
     return f"#{int(digits.group())}" if digits else None
 
 
+def stands_for_folder(stem: str) -> bool:
+    """Whether a file of this name is the page of the folder that holds it."""
+    return stem.lower() in ("index", "readme", "_index")
+
+
 def field_key(label: str) -> str:
     """`Decided by`, `decided-by` and `DECIDED_BY` are all `decided_by`."""
     return "_".join(_WORD.findall(fold(label)))

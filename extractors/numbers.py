@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from extractors.names import stands_for_folder
+
 # Series of records. Any `xEP` or `xIP` counts too: PEP, KEP, EIP, BIP, FLIP.
 _SERIES = r"(?:[am]?adr|rf[cd]|erc|dec|dr|d|[a-z]{1,2}[ei]p)"
 _SAME_SERIES = {"erc": "eip", "madr": "adr", "decision": "", "proposal": "", "record": ""}
@@ -70,7 +72,7 @@ def leading_number(name: str, *, expected: bool = False) -> Number | None:
 def path_number(path: str, *, expected: bool = False) -> Number | None:
     """The number in `adr/0009-x`, `/adr/9` or `keps/storage/1209-x/README`, with the series that a folder names."""
     *folders, name = path.rstrip("/").split("/")
-    if name.lower() in ("readme", "index") and folders:
+    if stands_for_folder(name) and folders:
         name = folders.pop()
     series = next(filter(None, map(series_named, reversed(folders[-3:]))), "")
     number = leading_number(name, expected=expected or bool(series))

@@ -1,5 +1,6 @@
 """One page in, its nodes and claims out."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Any
@@ -9,7 +10,7 @@ from extractors.header import Field, read_header
 from extractors.identity import identify, page_date, record_number
 from extractors.links import ELSEWHERE
 from extractors.markdown import Kind, Part, read_parts
-from extractors.model import Claim, Node, Page, Ref, Role, Strength
+from extractors.model import Claim, Node, Page, Ref, Role, Stance, Strength
 from extractors.passages import sentence_at
 from extractors.prose import prose_claims
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
@@ -21,6 +22,8 @@ from extractors.structure.ledger import Ledger, ref_to
 from extractors.structure.lines import Labelled, find_labelled
 from extractors.structure.outline import Outline, Placed
 from extractors.structure.subjects import subject_claims
+
+_LISTED_NUMBER = re.compile(r" \(?#(\d{1,9})\b")
 
 
 def extract(slug: str, text: str, schema: Schema) -> Page:
@@ -48,7 +51,7 @@ def extract(slug: str, text: str, schema: Schema) -> Page:
     body = Body(ledger, labelled)
     if root.role is Role.CONTENT:
         body.read(placed)
-        page.claims = ledger.claims + prose_claims(body.blocks, schema, day_first)
+        page.claims = ledger.claims + _beyond(ledger.claims, prose_claims(body.blocks, schema, day_first))
         page.claims += subject_claims(root, body.blocks, schema) if is_meeting else []
         page.warnings += {(note.line, note.message): note for note in ledger.warnings}.values()
     linked += [(each.node, _linked_part(each)) for each in placed if each.whole.line not in body.denials]
@@ -70,6 +73,8 @@ def _root(
     stated = _merged((each.label, each.value.text.strip()) for each in opening) | fields
     root = identify(slug, stated, parts, schema)
     root.fields = inline | stated
+    if slug.rpartition("/")[2].lower() == "log":
+        root.listed = _listed_pages(parts)
     if root.role is not Role.CONTENT:
         return root
     has_status = any(label_key(each.label) == "status" for each in found[:20]) or any(
@@ -91,7 +96,7 @@ def _guess_type(root: Node, labels: list[str], has_status: bool, schema: Schema)
     for label in labels:
         for meaning in meanings(label, root, schema):
             types = subject_types(meaning, schema)
-            if len(types) == 1 and types[0] in holders and meaning.stance == "asserted":
+            if len(types) == 1 and types[0] in holders and meaning.stance is Stance.ASSERTED:
                 return types[0]
     return DEFAULT_TYPE
 
@@ -110,6 +115,22 @@ def _merged(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 def _flat(values: list[Any]) -> list[Any]:
     return [item for value in values for item in (value if isinstance(value, list) else [value])]
+
+
+def _beyond(structured: list[Claim], prose: list[Claim]) -> list[Claim]:
+    """A list of who came is complete, so that somebody who is only quoted in the notes does not join it."""
+    listed = {(claim.relation, claim.target) for claim in structured if _is_listing(claim)}
+    return [each for each in prose if each.strength is not Strength.HINT or (each.relation, each.target) not in listed]
+
+
+def _is_listing(claim: Claim) -> bool:
+    return claim.stance is Stance.ASSERTED and not claim.needs_types
+
+
+def _listed_pages(parts: list[Part]) -> dict[str, str]:
+    """`[[name]] #12` in a log lets other pages write `[[#12]]`. The newest line for a number is the last."""
+    found = ((link, _LISTED_NUMBER.match(part.text, link.end)) for part in parts for link in part.links)
+    return {number[1]: link.ref.name for link, number in found if number and link.ref.name}
 
 
 def _linked_part(placed: Placed) -> Part:

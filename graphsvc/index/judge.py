@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from extractors.model import Claim, Stance
-from extractors.schema import Relation, Schema
+from extractors.model import Claim, Stance, Strength
+from extractors.schema import DEFAULT_TYPE, Relation, Schema
 from graphsvc.index.lookup import Candidate
 from graphsvc.index.resolve import Resolver
 
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> Verdict:
     relation = schema.relations.get(claim.relation, _UNDECLARED)
     sources = resolver.resolve(claim.source, page, relation.sources)
-    targets = resolver.resolve(claim.target, page, relation.targets)
+    targets = resolver.resolve(claim.target, page, claim.target_types or relation.targets)
     if len(sources) != 1 or len(targets) != 1:
         outcome = Outcome.AMBIGUOUS if sources and targets else Outcome.MISSING
         return Verdict(outcome, _only(sources), _only(targets))
@@ -40,9 +40,9 @@ def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> 
         return Verdict(Outcome.LOOP, source.id, target.id)
     if claim.stance is Stance.WITHHELD:
         return Verdict(Outcome.WITHHELD, source.id, target.id)
-    if _fits(source, relation.sources, claim) and _fits(target, relation.targets, claim):
+    if claim.stance is Stance.DENIED or _fit(source, target, claim, relation, schema):
         return Verdict(Outcome.RESOLVED, source.id, target.id)
-    if claim.reversible and _fits(target, relation.sources, claim) and _fits(source, relation.targets, claim):
+    if claim.reversible and _fit(target, source, claim, relation, schema):
         return Verdict(Outcome.RESOLVED, target.id, source.id)
     return Verdict(Outcome.WRONG_TYPES, source.id, target.id)
 
@@ -51,5 +51,16 @@ def _only(found: list[Candidate]) -> int | None:
     return found[0].id if len(found) == 1 else None
 
 
-def _fits(node: Candidate, types: tuple[str, ...], claim: Claim) -> bool:
-    return not types or node.type in types or not (node.type_known or claim.needs_types)
+def _fit(source: Candidate, target: Candidate, claim: Claim, relation: Relation, schema: Schema) -> bool:
+    """Against a structured claim, a type that the schema has no word on is no veto: a library can have an owner."""
+    is_structured = claim.strength is Strength.STRUCTURED
+    return _fits(source, relation.sources, claim, schema, lenient=claim.explicit) and _fits(
+        target, claim.target_types or relation.targets, claim, schema, lenient=is_structured
+    )
+
+
+def _fits(node: Candidate, types: tuple[str, ...], claim: Claim, schema: Schema, *, lenient: bool) -> bool:
+    if not types or node.type in types:
+        return True
+    says_little = node.type == DEFAULT_TYPE or node.type not in schema.types
+    return not claim.needs_types and (not node.type_known or (lenient and says_little))
