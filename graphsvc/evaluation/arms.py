@@ -10,3 +10,4 @@ ARMS: dict[str, Stages] = {
     "text+vector": ("text", "vector"),
     FULL: ("graph", "text", "vector"),
 }
+ARMS_WITHOUT_VECTORS: dict[str, Stages] = {"text": ("text",), FULL: ("graph", "text")}

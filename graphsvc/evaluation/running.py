@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from graphsvc.errors import InvalidInput
-from graphsvc.evaluation.arms import ARMS, FULL, Stages
+from graphsvc.evaluation.arms import ARMS, ARMS_WITHOUT_VECTORS, Stages
 from graphsvc.evaluation.edges import score_edges
 from graphsvc.evaluation.questions import Attempt, attempt
 from graphsvc.evaluation.report import Report, family_rows, named_metrics
@@ -19,6 +19,7 @@ from graphsvc.records import Edge
 from graphsvc.service.core import Service
 from graphsvc.service.edges import MAX_EDGES, EdgeQuery, list_edges
 from graphsvc.service.indexing import unreadable_files
+from graphsvc.service.status import status
 
 Stage = Callable[[str], AbstractContextManager[Progress | None]]  # shows the progress of the step with this name
 _NAMED_PAGES = 5
@@ -52,11 +53,13 @@ def run_suite(suite: Suite, vault: Path | None, options: Options, stage: Stage =
         if any("vector" in stages for stages in arms.values()):
             with stage("Embedding") as progress:
                 service.wait_for_vectors(progress)
+            if status(service).vectors_pending:
+                arms = _arms_without_vectors(arms)
+                report.warnings.append("The vectors could not be computed, so `full` is graph and text alone.")
         with stage("Asking") as progress:
-            attempts = list(_ask_all(service, questions, arms, progress))
-    said = Counter(warning for each in attempts for warning in each.warnings)
-    report.warnings += [f"{warning} (in {count} of {len(attempts)} replies)" for warning, count in said.items()]
-    report.attempts = _without_silent_vectors(attempts, report.warnings)
+            report.attempts = list(_ask_all(service, questions, arms, progress))
+    said = Counter(warning for each in report.attempts for warning in each.warnings)
+    report.warnings += [f"{warning} (in {count} of {len(report.attempts)} replies)" for warning, count in said.items()]
     # Some of the families are not `all`, whose threshold must not be met by an easier part.
     pooled = ALL if len(questions) == len(suite.questions) else "+".join(dict.fromkeys(options.families))
     report.families = family_rows(report.attempts, pooled)
@@ -77,14 +80,18 @@ def _chosen_questions(suite: Suite, options: Options) -> list[Question]:
 
 
 def _chosen_arms(options: Options) -> dict[str, Stages]:
-    possible = ARMS
-    if not (options.model and options.page_vectors):
-        possible = {"text": ARMS["text"], FULL: tuple(stage for stage in ARMS[FULL] if stage != "vector")}
+    possible = ARMS if options.model and options.page_vectors else ARMS_WITHOUT_VECTORS
     for arm in options.arms:
         if arm not in possible:
             cause = "needs page vectors" if arm in ARMS else "does not exist"
             raise InvalidInput(f"The arm {arm!r} {cause}. Choose from {', '.join(possible)}.")
     return {arm: stages for arm, stages in possible.items() if not options.arms or arm in options.arms}
+
+
+def _arms_without_vectors(arms: dict[str, Stages]) -> dict[str, Stages]:
+    if left := {arm: stages for arm, stages in ARMS_WITHOUT_VECTORS.items() if arm in arms}:
+        return left
+    raise InvalidInput(f"The vectors for {' and '.join(arms)} could not be computed. Check embedding.model.")
 
 
 def _folder(suite: Suite, vault: Path | None, config: Path | None) -> AbstractContextManager[Path]:
@@ -126,12 +133,3 @@ def _ask_all(
             yield attempt(service, question, arm, stages)
         if progress:
             progress(done, len(questions))
-
-
-def _without_silent_vectors(attempts: list[Attempt], warnings: list[str]) -> list[Attempt]:
-    """If the model could not be had, the arms that are named for it measured nothing."""
-    by_vector = [each for each in attempts if each.arm == "vector"]
-    if not by_vector or any(each.results for each in by_vector):
-        return attempts
-    warnings.append("Vector search found nothing, so its arms are left out and `full` is graph and text alone.")
-    return [each for each in attempts if each.arm == FULL or "vector" not in ARMS[each.arm]]
