@@ -1,10 +1,9 @@
-"""Typed claims from running text."""
+"""Typed claims from running text, by a small grammar that the schema's phrases drive.
 
-from extractors.blocks import Block
-from extractors.model import Claim
-from extractors.schema import Schema
+A sentence goes through `tokens`, `chunks`, `tagging` and `clauses`. `sites` then applies `rules.toml` at each cue,
+`referents` says whom the ends mean, and `stance` and `tenure` whether and when the statement holds.
+"""
 
+from extractors.prose.reading import prose_claims
 
-def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) -> list[Claim]:
-    """The claims that one page's blocks make, in reading order."""
-    return []
+__all__ = ["prose_claims"]

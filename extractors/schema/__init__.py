@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct, field
 
 from extractors.errors import InvalidSchema
+from extractors.model import Claim, Strength
 from extractors.names import field_key
 
 UNTYPED = "mentions"
@@ -20,6 +21,8 @@ class NodeType(Struct, frozen=True, forbid_unknown_fields=True):
     description: str = ""
     names: tuple[str, ...] = ()  # other spellings of the type, in frontmatter or as a folder
     asks: tuple[str, ...] = ()  # further words that ask for it in a question
+    nouns: tuple[str, ...] = ()  # what prose calls one: "the startup"
+    pronouns: tuple[str, ...] = ()  # that may stand for one; "it" if none is given
     entries: bool = False  # items of a log, or under a heading that is one of its names, become nodes of this type
 
 
@@ -39,8 +42,36 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     inverse_phrases: tuple[str, ...] = ()  # TARGET "employ" SOURCE
     roles: tuple[str, ...] = ()  # SOURCE is an "employee" of TARGET
     inverse_roles: tuple[str, ...] = ()  # TARGET is the "employer" of SOURCE
+    nouns: tuple[str, ...] = ()  # SOURCE's "stake in" TARGET; with no preposition, SOURCE leads TARGET's "round"
+    title_prepositions: tuple[str, ...] = ()  # SOURCE is an engineer, or has any other job title, "at" TARGET
+    # Loose wording counts only where the types of both ends are known to fit.
+    loose_phrases: tuple[str, ...] = ()
+    inverse_loose_phrases: tuple[str, ...] = ()
+    loose_roles: tuple[str, ...] = ()
+    inverse_loose_roles: tuple[str, ...] = ()
+    loose_nouns: tuple[str, ...] = ()
+    loose_title_prepositions: tuple[str, ...] = ()
+    loose_types: tuple[str, ...] = ()  # what loose wording needs of both ends, where the relation takes any type
+    prose_excludes: tuple[str, ...] = ()  # types of which its wording means something else: people "replace" people
+    # Verbs of joining and leaving are loose unless they are among the phrases too.
+    starts: tuple[str, ...] = ()
+    inverse_starts: tuple[str, ...] = ()
+    ends: tuple[str, ...] = ()
+    inverse_ends: tuple[str, ...] = ()
+    elliptical: tuple[str, ...] = ()  # those of the above that may leave their object unsaid: "she left"
+    presence: tuple[str, ...] = ()  # on the target's page, whoever did one of these is a source: "spoke"
+    absence: tuple[str, ...] = ()  # and whoever is said to have done or been one of these is not: "absent"
     asks: tuple[str, ...] = ()  # wordings that are safe in a question but too loose to extract with
     inverse_asks: tuple[str, ...] = ()
+
+    def admits(self, claim: Claim, source_type: str, target_type: str) -> bool:
+        """Whether the claim's wording states this relation between such ends, beyond what `from` and `to` ask."""
+        if claim.strength is Strength.STRUCTURED:
+            return True
+        ends = {source_type, target_type}
+        if claim.needs_types and self.loose_types:
+            return ends.issubset(self.loose_types)
+        return ends.isdisjoint(self.prose_excludes)
 
 
 class Schema:

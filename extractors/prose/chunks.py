@@ -1,0 +1,128 @@
+"""A sentence as a row of chunks: names, times and words, each with a tag."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from extractors.blocks import Link
+from extractors.model import Form, Ref
+from extractors.prose.inflect import VerbForm
+from extractors.prose.lexicon import Lexicon, Word
+from extractors.prose.names import KnownNames
+from extractors.prose.times import time_spans
+from extractors.prose.tokens import tokenizer_for
+
+NO_WORD = Word("")
+_PARTICLES = re.compile(r"(?:de|del|della|da|di|du|van|von|der|den|bin|ibn|al|la|le)\s[A-Z]")
+
+
+class Chunk(Struct, gc=False):
+    """`text[start:end]` of a sentence. A name has a `ref`; a pronoun has only its word."""
+
+    tag: str
+    start: int
+    end: int
+    word: Word = NO_WORD
+    ref: Ref | None = None
+    is_link: bool = False
+
+
+def read_chunks(text: str, links: list[Link], lexicon: Lexicon, names: KnownNames) -> list[Chunk]:
+    """Words get their default tags here. `tagging.py` then settles those that depend on their neighbours."""
+    fixed = [Chunk("E", link.start, link.end, ref=link.ref, is_link=True) for link in links]
+    fixed += [
+        Chunk("T", start, end)
+        for start, end in time_spans(text)
+        if not any(start < link.end and link.start < end for link in links)
+    ]
+    fixed.sort(key=lambda chunk: -chunk.start)
+    chunks: list[Chunk] = []
+    words = lexicon.words
+    done = 0
+    for start, end, phrase_end in tokenizer_for(lexicon).spans(text):
+        if start < done:
+            continue
+        if fixed and end > fixed[-1].start:
+            chunk = fixed.pop()
+            if text[chunk.end : chunk.end + 1] == "-" and text[chunk.end + 1 : chunk.end + 2].islower():
+                chunk = Chunk("x", start, chunk.end)  # "Berlin-based"
+            done = chunk.end
+            chunks.append(chunk)
+            continue
+        if not fixed or phrase_end <= fixed[-1].start:
+            end = phrase_end
+        done = end
+        spelled = text[start:end]
+        word = words.get(spelled) or words.get(" ".join(spelled.lower().split()))
+        if spelled[0].isupper():
+            done = _add_capitalised(chunks, text, Chunk("C", start, end, word or NO_WORD), lexicon, names)
+        elif word:
+            if word.tag != '"' and not (spelled == "-" and chunks and chunks[-1].word.text == "ex"):
+                chunks.append(Chunk(word.tag or "x", start, end, word))
+        elif chunks and chunks[-1].tag == "C" and _PARTICLES.match(text, start):
+            chunks[-1].end = end
+        elif spelled[0].isalnum() or spelled[0] in "$€£%#":
+            word = _guess(spelled, lexicon)
+            chunks.append(Chunk(word.tag or "x", start, end, word))
+    for chunk in chunks:
+        if chunk.tag == "C":
+            chunk.ref = Ref(Form.NAME, " ".join(text[chunk.start : chunk.end].split()))
+    return chunks
+
+
+def _add_capitalised(chunks: list[Chunk], text: str, chunk: Chunk, lexicon: Lexicon, names: KnownNames) -> int:
+    """Add a capitalised word as a word, a name or the rest of a name. Returns where it ends."""
+    last = chunks[-1] if chunks else None
+    opens = last is None or last.tag in ":;<"
+    goes_on = last is not None and last.tag in "EC" and not last.is_link and text[last.end : chunk.start].isspace()
+    known = names.at(text, chunk.start)
+    if known and known[0] >= chunk.end and not (opens and known[0] == chunk.end and chunk.word.verb_cues):
+        if not goes_on or known[0] > chunk.end or chunk.word.noun_cues:
+            chunks.append(Chunk("E", chunk.start, known[0], ref=known[1]))
+            return known[0]
+        chunk.word = NO_WORD
+    word = chunk.word
+    if word is NO_WORD and (opens or "-" in text[chunk.start : chunk.end]) and not known:
+        word = _guess(text[chunk.start : chunk.end].lower(), lexicon)
+    if word is not NO_WORD and _is_plain_word(word, last, opens, goes_on, text[chunk.end : chunk.end + 6]):
+        chunks.append(Chunk(word.tag or "x", chunk.start, chunk.end, word))
+    elif last and goes_on:
+        last.tag, last.end, last.word = "C", chunk.end, word
+    elif len(chunks) > 1 and chunks[-1].tag == "o" and chunks[-2].tag == "C" and chunks[-2].word.types:
+        chunks.pop()  # "University of Tolvex"
+        chunks[-1].end, chunks[-1].word = chunk.end, NO_WORD
+    else:
+        chunks.append(chunk)
+    return chunk.end
+
+
+def _is_plain_word(word: Word, last: Chunk | None, opens: bool, goes_on: bool, rest: str) -> bool:
+    """Whether a capitalised word is meant as the word that it spells, as in a job title or a headline."""
+    if word.types and (goes_on or (rest.startswith(" of ") and rest[4:5].isupper())):
+        return False
+    if opens:
+        return bool(word.tag not in ("", "x", "k") or word.verb_tag or word.marks or not rest[1:2].isupper())
+    if word.noun_cues:
+        return not (goes_on and word.is_plural)
+    if word.verb_tag and last and last.is_link:
+        return True
+    return word.text == "i" or not word.marks.isdisjoint(("honorifics", "plain", "former", "visit")) or bool(word.types)
+
+
+@lru_cache(maxsize=1 << 15)
+def _guess(spelled: str, lexicon: Lexicon) -> Word:
+    """What a word outside the lexicon may be, going by its ending."""
+    if "-" in spelled:
+        prefix, _, last = spelled.partition("-")
+        role = lexicon.words.get(last)
+        return role if role and role.tag == "R" and prefix in ("co", "then", "vice", "interim") else NO_WORD
+    if len(spelled) < 5:
+        return NO_WORD
+    if spelled.endswith("ed") and not spelled.endswith("eed"):
+        return Word(spelled, verb_tag="V", form=VerbForm.PAST | VerbForm.PARTICIPLE)
+    if spelled.endswith("ing"):
+        return Word(spelled, verb_tag="V", form=VerbForm.GERUND, marks={"guessed"})
+    if spelled.endswith("ly") and not spelled.endswith(("mily", "upply", "embly", "early", "elly", "olly", "illy")):
+        return Word(spelled, "a")
+    return NO_WORD

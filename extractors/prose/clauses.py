@@ -1,0 +1,283 @@
+"""The clauses of a sentence: each verb with its subject, tense and voice."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from extractors.prose.chunks import Chunk
+from extractors.prose.inflect import VerbForm
+from extractors.prose.phrases import Phrases
+from extractors.prose.tags import NAMES, NOUN_PHRASE, NOUNS, VERBS
+
+# Stands among chunk positions for the page's own subject.
+PAGE = -1
+
+_GROUP = re.compile(rf"a{{0,3}}(?:(?:[bhm][aT]{{0,3}}){{0,4}}[{VERBS}]|(?:[bhm]a{{0,3}}){{0,3}}[bh])")
+_AGENT = re.compile(rf"(?:,?n[a]?[{VERBS}])?(?:[aT]|[pz][dxkEC]{{1,4}},?){{0,4}}y")
+_OBJECT_NEXT = re.compile(r"[dEC]")
+_DESCRIBED = re.compile(r"(?:(?P<copula>ba{0,2}(?:ko)?)|(?P<name>[EC])(?:<[^<>]{0,24}>)?[,<:]|^)$")
+_OPENING = re.compile(r"(?:^|(?<=[,;:]))[naT]{0,3}(?=[dxkRNEC])")
+_AFTER_FRONTED = re.compile(r"[aT,]{0,4}")
+
+
+class Kind(Enum):
+    MAIN = auto()
+    RELATIVE = auto()
+    PARTICIPLE = auto()
+    INFINITIVE = auto()
+
+
+class Tense(Enum):
+    NONE = auto()
+    PRESENT = auto()
+    PERFECT = auto()
+    PAST = auto()
+
+
+@dataclass(slots=True)
+class Clause:
+    """Positions count chunks. `subject` is empty where it is no name, and None until the main clause supplies it."""
+
+    verb: int
+    group: int  # where the auxiliaries and adverbs start
+    start: int
+    end: int = 0
+    subject: list[int] | None = None
+    kind: Kind = Kind.MAIN
+    tense: Tense = Tense.NONE
+    passive: bool = False
+    antecedent: list[int] = field(default_factory=list)  # the object, in "Tolvex, which she founded"
+    governor: "Clause | None" = None  # the verb that an infinitive or gerund hangs on
+    sibling: "Clause | None" = None  # the verb whose subject and auxiliaries it shares
+    is_imperative: bool = False
+
+
+class Parse(Phrases):
+    def __init__(self, text: str, chunks: list[Chunk]) -> None:
+        super().__init__(chunks)
+        self.text = text
+        self.clauses: list[Clause] = []
+        self.subjects: set[int] = set()
+        self._main: Clause | None = None
+        for group in _GROUP.finditer(self.tags):
+            self._add(Clause(group.end() - 1, group.start(), group.start()))
+        for clause, following in zip(self.clauses, [*self.clauses[1:], None], strict=False):
+            clause.end = max(clause.verb + 1, following.start) if following else len(chunks)
+            if clause.subject is None:
+                clause.subject = self.subject_after(clause.verb)
+
+    def clause_at(self, at: int) -> Clause | None:
+        """The clause whose verb comes last before `at`."""
+        return next((clause for clause in reversed(self.clauses) if clause.verb <= at), None)
+
+    def subject_after(self, at: int) -> list[int]:
+        """Whom an opening phrase is about: the subject of the main clause, if it names one, else the page."""
+        for clause in self.clauses:
+            if clause.verb > at and clause.kind is Kind.MAIN and clause.start < clause.group:
+                before = self.tags[at : clause.start].rstrip("aT")
+                if ";" in before or ":" in before or before.endswith(("n", "c", "w", "r")):
+                    break
+                return clause.subject or []
+        return [PAGE]
+
+    def _add(self, clause: Clause) -> None:
+        previous = self.clauses[-1] if self.clauses else None
+        self._conjugate(clause)
+        before = clause.group - 1
+        while self.tag(before) == "T":
+            before -= 1
+        if self._main and ";" in self.tags[self._main.verb : before]:
+            self._main = None
+        self._attach(clause, before, previous)
+        self.clauses.append(clause)
+        if clause.kind is Kind.MAIN and self.tag(clause.start - 1) != "c":
+            self._main = clause
+
+    def _conjugate(self, clause: Clause) -> None:
+        helpers = [chunk for chunk in self.chunks[clause.group : clause.verb + 1] if chunk.tag in "bhm"]
+        verb = self.chunks[clause.verb]
+        form = verb.word.form
+        is_participle = bool(form & VerbForm.PARTICIPLE) and verb.tag in VERBS
+        if not helpers:
+            is_bare = is_participle and (not form & VerbForm.PAST or bool(_AGENT.match(self.tags, clause.verb + 1)))
+            is_bare &= not _OBJECT_NEXT.match(self.tags, clause.verb + 1)
+            clause.passive = is_bare
+            if not is_bare and not form & VerbForm.GERUND:
+                clause.tense = Tense.PAST if form & VerbForm.PAST else Tense.PRESENT
+            return
+        first = helpers[0].word.text
+        contracted = helpers[-1].end - helpers[-1].start == 2 and self.text[helpers[-1].start] in "'’"
+        has_object = bool(_OBJECT_NEXT.match(self.tags, clause.verb + 1))
+        clause.passive = is_participle and helpers[-1].tag == "b" and not (contracted and has_object)
+        if first in ("was", "were", "had", "did", "got"):
+            clause.tense = Tense.PAST
+        elif first not in ("be", "being", "having", "been"):
+            is_perfect = len(helpers) > 1 or (is_participle and not clause.passive)
+            clause.tense = Tense.PERFECT if is_perfect else Tense.PRESENT
+
+    def _attach(self, clause: Clause, before: int, previous: Clause | None) -> None:
+        tag = self.tag(before)
+        if tag == "w":
+            clause.kind, clause.start = Kind.RELATIVE, before
+            clause.subject = self._antecedent(before)
+        elif previous and (tag == "t" or (before == previous.verb and tag in VERBS)):
+            self._govern(clause, before, previous)
+        elif tag in NOUNS + ">":
+            self._after_noun(clause, before, previous)
+        elif tag == "<" and before > 0:
+            clause.kind, clause.subject = Kind.PARTICIPLE, self._described(before - 1, climbs=False)
+        elif tag in "cpoyt" or (clause.tense is Tense.NONE and not previous and not self._opening(before)):
+            clause.kind = Kind.INFINITIVE if tag == "t" else Kind.PARTICIPLE
+            clause.subject = previous.subject if previous and ";" not in self.tags[previous.verb : before] else None
+            if tag in "poy" and self.chunks[before].word.text not in ("upon", "by", "following"):
+                clause.governor = previous
+        elif tag == "," and self._is_aside(clause):
+            self._after_comma(clause, before, previous)
+        else:
+            self._share_subject(clause, before, previous)
+
+    def _is_aside(self, clause: Clause) -> bool:
+        verb = self.chunks[clause.verb]
+        if verb.tag == "b":
+            return False
+        is_state = any(cue.kind == "state" for cue in verb.word.verb_cues) and self.tags[clause.verb + 1] in "pt"
+        return clause.tense is Tense.NONE or (is_state and set(self.tags[clause.group : clause.verb]) <= {"a"})
+
+    def _govern(self, clause: Clause, before: int, previous: Clause) -> None:
+        clause.kind, clause.governor, clause.subject = Kind.INFINITIVE, previous, previous.subject
+        clause.tense = Tense.NONE
+        if self.tags[previous.verb] == "G" and not previous.passive:  # "hired Ila to run it"
+            clause.subject = self.list_from(previous.verb + 1, self.tags, ())
+
+    def _after_noun(self, clause: Clause, last: int, previous: Clause | None) -> None:
+        heads, start = self.subject_ending(last)
+        is_object = self.tag(start - 1) in VERBS + "b" and not self.is_pronoun(last)
+        form = self.chunks[clause.verb].word.form
+        is_bare = bool(form & VerbForm.PARTICIPLE) and set(self.tags[clause.group : clause.verb]) <= {"a"}
+        is_reduced = is_bare and self.tags[clause.verb + 1] in "ptTz;,n" and (is_object or self.tag(start - 1) == ",")
+        if is_reduced and self.tag(start - 1) != "b":
+            is_reduced = self.chunks[start].word.text in ("a", "an")
+        if clause.tense is Tense.NONE or is_reduced:
+            clause.kind, clause.tense = Kind.PARTICIPLE, Tense.NONE
+            clause.passive |= is_reduced
+            clause.subject = self._described(last, climbs=True)
+            if self.tag(start - 1) == "p" and self.chunks[start - 1].word.text == "with":
+                clause.subject = heads
+                self.subjects.update(heads)
+            return
+        clause.subject, clause.start = heads, start
+        self.subjects.update(heads)
+        opener = self.tag(start - 1)
+        if opener == "r" or (opener == "w" and self.tag(start - 2) not in VERBS + "abT"):
+            clause.kind, clause.start = Kind.RELATIVE, start - 1
+            is_piped = self.tag(start - 2) in "ptoy"  # "for which she works"
+            clause.antecedent = self._antecedent(start - 1 - is_piped)
+        elif opener == "W":
+            clause.kind, clause.subject = Kind.RELATIVE, []
+        elif opener in "kxR" and previous:  # "a startup she founded"
+            clause.kind, clause.antecedent = Kind.RELATIVE, self._described(start - 1, climbs=False)
+
+    def _after_comma(self, clause: Clause, comma: int, previous: Clause | None) -> None:
+        clause.kind, clause.tense = Kind.PARTICIPLE, Tense.NONE
+        clause.passive = not self.chunks[clause.verb].word.form & VerbForm.GERUND
+        main = self._main
+        if main is None:
+            clause.subject = self._opening(comma) or (previous.subject if previous else None)
+        elif not clause.passive or self.tags[main.verb] == "b" or main.passive or self.tag(comma - 1) not in NAMES:
+            clause.subject = main.subject if not clause.passive or main.passive or self.tags[main.verb] == "b" else []
+            clause.sibling = main
+        else:
+            clause.subject = self._described(comma - 1, climbs=False)
+
+    def _share_subject(self, clause: Clause, before: int, previous: Clause | None) -> None:
+        """A verb with no subject of its own takes that of the verb it is listed with, or the sentence's opening."""
+        tag = self.tag(before)
+        is_close = tag == "n" and self.tag(before - 1) != ","
+        sibling = previous if is_close and previous and self._agrees(previous, clause) else self._main
+        if sibling is None and tag in "n;" and previous:
+            sibling = previous
+        if sibling and tag != ":":
+            clause.subject, clause.kind, clause.sibling = sibling.subject, sibling.kind, sibling
+            clause.antecedent = sibling.antecedent
+            is_bare = set(self.tags[clause.group : clause.verb]) <= {"a"}
+            form = self.chunks[clause.verb].word.form
+            if is_bare and form & VerbForm.PARTICIPLE and (clause.passive or sibling.tense is Tense.PERFECT):
+                clause.tense = sibling.tense
+            return
+        opening = self._opening(before)
+        clause.subject = [PAGE] if opening is None else opening
+        if opening:
+            clause.start = opening[0] if not previous or previous.verb < opening[0] else clause.start
+            self.subjects.update(opening)
+        else:
+            verb = self.chunks[clause.verb]
+            clause.is_imperative = verb.word.form is VerbForm.BASE and set(self.tags[clause.group : clause.verb]) <= {
+                "a"
+            }
+
+    def _agrees(self, first: Clause, second: Clause) -> bool:
+        """Whether two verbs have forms that "and" can join."""
+        if first.kind is Kind.MAIN or first.tense is second.tense:
+            return True
+        forms = self.chunks[first.verb].word.form & self.chunks[second.verb].word.form
+        is_bare = set(self.tags[second.group : second.verb]) <= {"a"}
+        return bool(forms) and is_bare and first.passive == second.passive
+
+    def _opening(self, end: int) -> list[int] | None:
+        """The names that open the sentence and still await their verb. None if it opens as a note on the page."""
+        floor = self.tags.rfind(";", 0, max(0, end)) + 1
+        for found in _OPENING.finditer(self.tags, floor, max(0, end)):
+            start = found.end()
+            stop = self.end_of(start)
+            if start in self.subjects or stop - 1 in self.subjects:
+                continue
+            is_name = self.head(start, stop) is not None and (self.tags[stop - 1] == "E" or self.tags[stop] in ",<n:")
+            if is_name:
+                heads = self.list_from(start, self.tags, ()) if self.tags[stop] != "," else [stop - 1]
+                return heads or [stop - 1]
+            if self.tags[end - 2 : end + 1] in (",E,", ",C,"):
+                return [end - 1]  # "Its founder, Ila, ..."
+            if "s" in self.tags[start:stop] or self.chunks[start].word.text == "the":
+                return []
+            if self.chunks[start].word.text not in ("a", "an") and "R" not in self.tags[start:stop]:
+                return None
+        return None
+
+    def _antecedent(self, relative: int) -> list[int]:
+        is_set_off = self.tag(relative - 1) in ",<:"
+        last = relative - 1 - is_set_off
+        while self.tag(last) == "T":
+            last -= 1
+        if last < 0 or self.tags[last] not in NOUNS + ">":
+            return []
+        start = self.start_of(last)
+        if self.tags[max(0, start - 2) : start] == "Eb" and self.chunks[start - 2].word.text == "it":
+            is_set_off = True  # "it was Ila who ..."
+        return self._described(last, climbs=not is_set_off)
+
+    def _described(self, last: int, *, climbs: bool) -> list[int]:
+        """What the phrase that ends at `last` stands for: in "Tolvex is a startup", "a startup" stands for Tolvex."""
+        last = self.before_aside(last)
+        start = self.start_of(last)
+        head = self.head(start, last + 1)
+        nearest = [] if head is None else [head]
+        if head is not None and not climbs:
+            return nearest
+        while True:
+            while self.tag(start - 1) == "n" and self.tag(start - 2) == "x" and self.tags[start] == "x":
+                start = self.start_of(start - 2)
+            if self.tag(start - 1) not in "op" or self.tag(start - 2) not in NOUNS + "V":
+                break
+            if self.tag(start - 2) == "V":  # "a startup based in Berlin that ..."
+                above = self.clause_at(start - 2)
+                return (above.subject or []) if above and above.kind is Kind.PARTICIPLE else nearest
+            last, start = start - 2, self.start_of(start - 2)
+        if self.tags[last] in NAMES:
+            return nearest
+        found = _DESCRIBED.search(self.tags, max(0, start - 30), start)
+        if found and found["name"]:
+            return [found.start("name")]
+        if found and found["copula"]:
+            copula = self.clause_at(start)
+            return (copula.subject or []) if copula else []
+        return [PAGE] if found and not nearest and "s" not in self.tags[start : last + 1] else nearest

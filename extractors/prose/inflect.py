@@ -1,0 +1,61 @@
+"""The forms that a declared verb or noun takes in a sentence."""
+
+import re
+import tomllib
+from enum import Flag, auto
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+class VerbForm(Flag):
+    NONE = 0
+    BASE = auto()
+    PRESENT = auto()
+    PAST = auto()
+    PARTICIPLE = auto()
+    GERUND = auto()
+
+
+_SHORT_ENDING = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
+
+
+@cache
+def english() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
+
+
+def entries(listing: str) -> list[str]:
+    """The entries of a list in `english.toml`."""
+    return re.split(r",\s+", listing.strip())
+
+
+def verb_forms(phrase: str) -> dict[str, VerbForm]:
+    """`take over` gives `takes over`, `took over`, `taken over` and `taking over`."""
+    verb, space, rest = phrase.partition(" ")
+    prefix, hyphen, verb = verb.rpartition("-")
+    # Whether a last consonant doubles depends on stress and dialect, so both spellings are accepted.
+    stems = [verb, verb + verb[-1]] if _SHORT_ENDING.search(verb) else [verb]
+    spelled = [(verb, VerbForm.BASE), (_with_s(verb), VerbForm.PRESENT)]
+    spelled += [(re.sub(r"(?<=[^e])e$", "", stem) + "ing", VerbForm.GERUND) for stem in stems]
+    if irregular := english()["irregular"].get(verb):
+        spelled += [(entries(irregular)[0], VerbForm.PAST), (entries(irregular)[-1], VerbForm.PARTICIPLE)]
+    else:
+        pasts = [re.sub(r"(?<=[^aeiou])y$", "i", stem.removesuffix("e")) + "ed" for stem in stems]
+        spelled += [(past, VerbForm.PAST | VerbForm.PARTICIPLE) for past in pasts]
+    forms: dict[str, VerbForm] = {}
+    for spelling, form in spelled:
+        text = prefix + hyphen + spelling + space + rest
+        forms[text] = forms.get(text, VerbForm.NONE) | form
+    return forms
+
+
+def plural(phrase: str) -> str:
+    start, space, noun = phrase.rpartition(" ")
+    return start + space + str(english()["plurals"].get(noun) or _with_s(noun))
+
+
+def _with_s(word: str) -> str:
+    if word.endswith(("s", "x", "z", "ch", "sh")) or word in ("go", "do", "undo"):
+        return word + "es"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", word) + "s"

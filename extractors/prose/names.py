@@ -1,0 +1,59 @@
+"""The names that a page has introduced, by its title or by linking them, and their short forms."""
+
+import re
+from collections import defaultdict
+
+from extractors.blocks import Block
+from extractors.model import Form, Node, Ref
+from extractors.prose.lexicon import Lexicon
+
+_QUALIFIER = re.compile(r" \(|, | [-–—] ")
+_FIRST_WORD = re.compile(r"\w+")
+_MAX_NAMESAKES = 16
+
+
+def own_ref(node: Node) -> Ref:
+    return Ref(Form.SELF, anchor=node.anchor)
+
+
+class KnownNames:
+    """A short name stands for the page's own subject if it can, and else for the one link that it fits."""
+
+    def __init__(self, blocks: list[Block], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        linked = {(block.text[link.start : link.end], link.ref) for block in blocks for link in block.links}
+        linked |= {(ref.name.rpartition("/")[2], ref) for _, ref in linked if ref.form is Form.WIKILINK}
+        linked = {(name, ref) for name, ref in linked if name[:1].isupper()}
+        page = blocks[0].subject
+        own = {name for title in (page.title, *page.aliases) for name in (title, _QUALIFIER.split(title)[0])}
+        shortened = [(short, ref) for name, ref in linked for short in self._short_forms(name)]
+        refs = _unique(shortened)
+        if not page.type_known or lexicon.pronouns(page.type) != {"it"}:  # things do not go by their first word
+            refs |= {short: own_ref(page) for name in own for short in self._short_forms(name)}
+        refs |= _unique(list(linked)) | dict.fromkeys(own, own_ref(page))
+        self._by_first_word: dict[str, list[tuple[str, Ref]]] = defaultdict(list)
+        for name in sorted(refs, key=lambda name: (-len(name), name)):
+            if first := _FIRST_WORD.match(name):
+                self._by_first_word[first.group()].append((name, refs[name]))
+
+    def at(self, text: str, start: int) -> tuple[int, Ref] | None:
+        """Where the longest known name at `start` ends, and what it means."""
+        first = _FIRST_WORD.match(text, start)
+        for name, ref in self._by_first_word.get(first.group(), [])[:_MAX_NAMESAKES] if first else ():
+            end = start + len(name)
+            if text.startswith(name, start) and not text[end : end + 1].isalnum():
+                return end, ref
+        return None
+
+    def _short_forms(self, name: str) -> list[str]:
+        words = name.split()
+        if not 2 <= len(words) <= 4 or not (words[0][0].isupper() and words[-1][0].isupper()):
+            return []
+        return [word for word in (words[0], words[-1]) if len(word) > 2 and word.lower() not in self._lexicon.words]
+
+
+def _unique(pairs: list[tuple[str, Ref]]) -> dict[str, Ref]:
+    meanings = defaultdict(set)
+    for name, ref in pairs:
+        meanings[name].add(ref)
+    return {name: refs.pop() for name, refs in meanings.items() if len(refs) == 1}

@@ -1,0 +1,183 @@
+"""From a page's blocks to claims: which sentences to read, and what to make of the cues found in them."""
+
+import re
+import string
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import structs
+
+from extractors.blocks import Block
+from extractors.dates import Tenure
+from extractors.model import Claim, Ref, Stance, Strength
+from extractors.prose.clauses import PAGE
+from extractors.prose.lexicon import Change, Lexicon, lexicon_for
+from extractors.prose.names import own_ref
+from extractors.prose.presence import is_record, witnesses
+from extractors.prose.referents import Context, Sentence
+from extractors.prose.sentences import sentence_spans
+from extractors.prose.sites import End, Finder, Site
+from extractors.prose.stance import doubt, marks_between
+from extractors.prose.tenure import Timing, event_date, timing
+from extractors.schema import Schema
+
+PRESENCE_RULE = "presence"
+
+_MAX_PAIRS = 200
+_MAX_QUOTE = 400
+_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("-", "") + "’‘“”–—", " "))
+_CAPITAL = re.compile(r"\s[^\W\da-z_]")
+_BARE_CUE = re.compile(r"\b(?:at|with|on|in|under|about)\s(?:the\s)?$|\b[Ee]x-$")
+
+
+def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) -> list[Claim]:
+    """The claims that one page's blocks make, in reading order."""
+    context = Context(blocks, lexicon_for(schema))
+    cue_words = _cue_words(context.lexicon)
+    claims: list[Claim] = []
+    for block in blocks:
+        witnessed = _witnessed_relations(block, schema)
+        line, counted = block.line, 0
+        for sentence in _sentences(context, block):
+            found: list[Claim] = []
+            if _may_hold_claim(sentence, cue_words):
+                found += _stated(sentence, day_first)
+            if witnessed and is_record(sentence):
+                found += _witnessed(sentence, witnessed)
+            if found:
+                line += block.text.count("\n", counted, sentence.start)
+                counted = sentence.start
+                quote = " ".join(sentence.text.split())[:_MAX_QUOTE]
+                for claim in _distinct(found):
+                    claim.line, claim.text = line + claim.line, quote
+                    claims.append(claim)
+    return _without_absentees(claims)
+
+
+def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
+    previous = None
+    links = block.links[::-1]
+    for start, end in sentence_spans(block):
+        inside = []
+        while links and links[-1].start < end:
+            link = links.pop()
+            if link.start < link.end <= end:
+                inside.append(link)
+        sentence = Sentence(context, block, (start, end), inside)
+        sentence.previous, previous = previous, sentence
+        yield sentence
+
+
+@lru_cache(maxsize=8)
+def _cue_words(lexicon: Lexicon) -> frozenset[str]:
+    """One word of each cue: the longest, as the rarest."""
+    cues = [word for word in lexicon.words.values() if (word.verb_cues or word.noun_cues) and word.tag != "b"]
+    return frozenset(max(word.text.translate(_PUNCTUATION).split(), key=len) for word in cues)
+
+
+def _may_hold_claim(sentence: Sentence, cue_words: frozenset[str]) -> bool:
+    """A cheap test that spares most sentences the parser: a claim needs a cue and a name."""
+    text = sentence.text
+    if not cue_words.isdisjoint(text.lower().translate(_PUNCTUATION).split()):
+        return True
+    starts = [link.start - sentence.start for link in sentence.links]
+    return any(_BARE_CUE.search(text, max(0, start - 12), start) for start in starts)
+
+
+def _stated(sentence: Sentence, day_first: bool | None) -> Iterator[Claim]:
+    sites = Finder(sentence).sites()
+    for site in sites:
+        if len(site.holders) * len(site.others) > _MAX_PAIRS or _is_explained_away(sentence, site, sites):
+            continue
+        for holder in site.holders:
+            for other in site.others:
+                yield from _claims(sentence, site, holder, other, day_first)
+
+
+def _is_explained_away(sentence: Sentence, site: Site, sites: list[Site]) -> bool:
+    """Whether a loose verb means something else here: "joined Tolvex as an advisor", "was at Tolvex for lunch"."""
+    parse, clause = sentence.parse, site.clause
+    if clause is None or clause.verb != site.at or not (site.cue.loose or site.cue.change is not Change.NONE):
+        return False
+    roles = [each for each in sites if each.clause is clause and parse.tag(each.start - 1) == "z"]
+    if roles and all(each.cue.relation != site.cue.relation for each in roles):
+        return True
+    can_end = sentence.context.lexicon.schema.relations[site.cue.relation].can_end
+    is_motion = bool(site.cue.prepositions) and site.cue.loose and can_end
+    return is_motion and "visit" in marks_between(parse, clause.start, clause.end)
+
+
+def _claims(sentence: Sentence, site: Site, holder: End, other: End, day_first: bool | None) -> Iterator[Claim]:
+    pairs = [(one, two) for one in _refs(sentence, holder) for two in _refs(sentence, other) if one != two]
+    if not pairs:
+        return
+    parse, cue, date = sentence.parse, site.cue, sentence.block.date
+    clause = site.clause if site.clause and site.clause.verb == site.at else holder.clause
+    ends = (holder.at, PAGE if other.sentence else other.at)
+    if sentence.context.lexicon.schema.relations[cue.relation].can_end:
+        held = timing(parse, site, clause, ends, date, day_first)
+    else:
+        held = Timing(Tenure(event_date(parse, site, clause, ends, day_first) or (date if clause else None)))
+    reason = doubt(parse, site, clause, ends[1])
+    for one, two in pairs:
+        source, target = (two, one) if cue.inverse else (one, two)
+        yield Claim(
+            source,
+            cue.relation,
+            target,
+            line=sentence.text.count("\n", 0, parse.chunks[site.at].start),
+            text="",
+            rule=f"{holder.rule} + {other.rule}",
+            strength=Strength.HINT if held.is_inferred else Strength.PROSE,
+            stance=Stance.WITHHELD if reason else Stance.ASSERTED,
+            reason=reason or "",
+            needs_types=cue.loose or holder.loose or other.loose,
+            since=held.tenure.since,
+            until=held.tenure.until,
+            ended=held.tenure.ended,
+            as_of=date,
+        )
+
+
+def _refs(sentence: Sentence, end: End) -> list[Ref]:
+    return (end.sentence or sentence).refs(end.at)
+
+
+def _witnessed_relations(block: Block, schema: Schema) -> list[str]:
+    node = block.subject
+    return [name for name, each in schema.relations.items() if each.presence and node.type in each.targets]
+
+
+def _witnessed(sentence: Sentence, relations: list[str]) -> Iterator[Claim]:
+    page = own_ref(sentence.block.subject)
+    for at, reason in witnesses(sentence):
+        chunk = sentence.parse.chunks[at]
+        if chunk.ref and chunk.ref != page:
+            stance = Stance.WITHHELD if reason else Stance.ASSERTED
+            line = sentence.text.count("\n", 0, chunk.start)
+            for relation in relations:
+                yield Claim(
+                    chunk.ref, relation, page, line, "", PRESENCE_RULE, Strength.HINT, stance, reason or "", True
+                )
+
+
+def _distinct(claims: list[Claim]) -> list[Claim]:
+    """One claim for each thing that a sentence says, firm if any of its wordings is."""
+    kept: dict[tuple[object, ...], Claim] = {}
+    for claim in claims:
+        key = (claim.source, claim.relation, claim.target, claim.stance, claim.since, claim.until, claim.ended)
+        if key not in kept or (kept[key].needs_types and not claim.needs_types):
+            kept[key] = claim
+    return list(kept.values())
+
+
+def _without_absentees(claims: list[Claim]) -> list[Claim]:
+    """Someone said to be absent was not there, however much of the talk is theirs."""
+    seen = [claim for claim in claims if claim.rule == PRESENCE_RULE]
+    absent = {(claim.source, claim.target): claim.reason for claim in seen if claim.stance is Stance.WITHHELD}
+    return [
+        structs.replace(claim, stance=Stance.WITHHELD, reason=absent[claim.source, claim.target])
+        if claim.rule == PRESENCE_RULE and (claim.source, claim.target) in absent
+        else claim
+        for claim in claims
+    ]

@@ -1,0 +1,209 @@
+"""A page's sentences, parsed when needed, and whom their pronouns and descriptions mean."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from extractors.blocks import Block, Link
+from extractors.model import Form, Ref
+from extractors.prose.chunks import Chunk, read_chunks
+from extractors.prose.clauses import PAGE, Kind, Parse
+from extractors.prose.lexicon import Lexicon
+from extractors.prose.names import KnownNames, own_ref
+from extractors.prose.tagging import settle_tags
+
+_PERSONS = {
+    "he": "he him his himself",
+    "she": "she her herself",
+    "it": "it its itself",
+    "they": "they them their",
+    "we": "we us our",
+    "i": "i me my",
+}
+_PERSON_OF = {form: person for person, forms in _PERSONS.items() for form in forms.split()}
+_GENDERED = re.compile(r"\b(?:([Hh](?:e|is|im))|[Ss]he|[Hh]er)\b")
+_THEY = re.compile(r"\b[Tt]he(?:y|ir|m)\b")
+_LOOKBACK = 3
+
+
+class Context:
+    """What all the sentences of a page share."""
+
+    def __init__(self, blocks: list[Block], lexicon: Lexicon) -> None:
+        self._blocks = blocks
+        self.lexicon = lexicon
+
+    @cached_property
+    def names(self) -> KnownNames:
+        return KnownNames(self._blocks, self.lexicon)
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join([block.text for block in self._blocks])
+
+    @cached_property
+    def gender(self) -> str | None:
+        """The pronoun that the page uses most, and if that is a tie, first."""
+        uses = ["he" if masculine else "she" for masculine in _GENDERED.findall(self._text)]
+        return max(dict.fromkeys(uses), key=uses.count, default=None)
+
+    @cached_property
+    def says_they(self) -> bool:
+        return _THEY.search(self._text) is not None
+
+
+class Sentence:
+    def __init__(self, context: Context, block: Block, span: tuple[int, int], links: list[Link]) -> None:
+        self.context = context
+        self.block = block
+        self.start = span[0]
+        self.text = block.text[span[0] : span[1]]
+        self.links = links
+        self.previous: Sentence | None = None
+        self._refs: dict[int, list[Ref]] = {}
+
+    @cached_property
+    def parse(self) -> Parse:
+        lexicon = self.context.lexicon
+        links = [Link(link.start - self.start, link.end - self.start, link.ref) for link in self.links]
+        chunks = read_chunks(self.text, links, lexicon, self.context.names)
+        return Parse(self.text, settle_tags(self.text, chunks, lexicon) if chunks else [])
+
+    def refs(self, at: int, depth: int = 0) -> list[Ref]:
+        """Whom the chunk at a position means. Empty if that is unclear."""
+        if at == PAGE:
+            return [own_ref(self.block.subject)]
+        chunk = self.parse.chunks[at]
+        if chunk.ref:
+            return [chunk.ref]
+        if depth > _LOOKBACK:
+            return []
+        if depth:
+            return self._refer(at, chunk, depth)
+        if at not in self._refs:
+            self._refs[at] = self._refer(at, chunk, depth)
+        return self._refs[at]
+
+    def _refer(self, at: int, chunk: Chunk, depth: int) -> list[Ref]:
+        node = self.block.subject
+        own = [own_ref(node)]
+        allowed = self.context.lexicon.pronouns(node.type)
+        person = _PERSON_OF.get(chunk.word.text)
+        if chunk.word.types:
+            if node.type in chunk.word.types or self.text[chunk.start : chunk.start + 4].lower() == "this":
+                return own
+            return self._thing(at, depth, chunk.word.types) or ([] if node.type_known else own)
+        if person is None:
+            return own if chunk.word.text == "this" else []
+        if person == "we":  # on a customer's page, "they" are the customer and "we" are somebody else
+            return own if person in allowed and not self.context.says_they else []
+        if person == "i":
+            return own if person in allowed and self.context.gender is None else []
+        fits_page = person in allowed or not node.type_known
+        if person in ("he", "she"):
+            return self._someone(at, depth, person, fits_page and self.context.gender == person)
+        if person == "they":
+            topic = self._topic(at, depth, person)
+            is_group = len(topic) > 1 or (bool(topic) and not fits_page)
+            return topic if is_group else own if fits_page and (node.type_known or not topic) else topic
+        return self._it(at, depth, fits_page)
+
+    def _someone(self, at: int, depth: int, person: str, fits_page: bool) -> list[Ref]:
+        own = [own_ref(self.block.subject)]
+        topic = self._topic(at, depth, person)
+        if fits_page:
+            return topic if len(topic) == 1 and self._looks_like(topic[0], person) else own
+        if len(topic) == 1 and topic != own:
+            return topic
+        candidates = (ref for ref in self._mentions(at) if ref not in own and self._may_be(ref, person))
+        return [ref for ref in [next(candidates, None)] if ref]
+
+    def _it(self, at: int, depth: int, fits_page: bool) -> list[Ref]:
+        own = [own_ref(self.block.subject)]
+        parse = self.parse
+        clause = parse.clause_at(at)
+        if not fits_page:
+            topic = self._topic(at, depth, "it") if parse.tags[at + 1] == "s" else []
+            return topic if len(topic) == 1 and topic != own else self._thing(at, depth, set())
+        is_object = at not in parse.subjects and parse.tags[at + 1] != "s"
+        if is_object:  # "Ila joined Tolvex and later ran it"
+            earlier = (each for each in range(at - 1, -1, -1) if parse.chunks[each].is_link)
+            found = next((each for each in earlier if each not in parse.subjects), None)
+            is_own_clause = clause is not None and found is not None and found > clause.verb
+            return own if found is None or is_own_clause or self.block.subject.type_known else self.refs(found)
+        topic = self._topic(at, depth, "it")
+        return topic if len(topic) == 1 and topic[0].form is not Form.NAME and self._may_be(topic[0], "it") else own
+
+    def _thing(self, at: int, depth: int, types: set[str]) -> list[Ref]:
+        """The nearest name before that is not the page's own, and not the subject that acts on it."""
+        own = own_ref(self.block.subject)
+        clause = self.parse.clause_at(at)
+        actors = [] if at in self.parse.subjects or not clause else clause.subject or []
+        excluded = {own, *(self.parse.chunks[each].ref for each in actors if each != PAGE)}
+        if at in self.parse.subjects:
+            topic = self._topic(at, depth, "it")
+            if len(topic) == 1 and topic[0] != own and self._may_be(topic[0], "it"):
+                return topic
+        for ref in self._mentions(at):
+            hint = self._type_hint(ref)
+            if ref not in excluded and ref.form is not Form.NAME and self._may_be(ref, "it"):
+                return [ref] if not (hint and types) or hint in types else []
+        return []
+
+    def _topic(self, at: int, depth: int, person: str) -> list[Ref]:
+        """The latest subject before `at` that the pronoun could stand for."""
+        for sentence in self._recent():
+            parse = sentence.parse
+            for clause in reversed(parse.clauses):
+                subject = clause.subject or []
+                if clause.kind is not Kind.MAIN or not subject or (sentence is self and max(subject) >= at):
+                    continue
+                if sentence is self and subject == [PAGE] and clause.verb > at:
+                    continue
+                said = _PERSON_OF.get(parse.chunks[subject[0]].word.text) if subject[0] != PAGE else None
+                if said not in (None, person):
+                    continue
+                refs = [ref for each in subject for ref in sentence.refs(each, depth + 1)]
+                if person in ("he", "she") and sentence.speaks_of(person, clause.verb, clause.end) and not said:
+                    return []  # "Oren hired her. She ..."
+                if len(refs) != 1 or person == "they" or self._may_be(refs[0], person):
+                    return refs
+        return []
+
+    def speaks_of(self, person: str, start: int, end: int) -> bool:
+        objects = ("him",) if person == "he" else ("her",)
+        tags, chunks = self.parse.tags, self.parse.chunks
+        return any(chunks[at].word.text in objects and tags[at + 1] != "s" for at in range(start, end))
+
+    def _recent(self) -> Iterator["Sentence"]:
+        sentence: Sentence | None = self
+        for _ in range(_LOOKBACK):
+            if sentence:
+                yield sentence
+                sentence = sentence.previous
+
+    def _mentions(self, at: int) -> Iterator[Ref]:
+        for sentence in self._recent():
+            chunks = sentence.parse.chunks[:at] if sentence is self else sentence.parse.chunks
+            yield from (chunk.ref for chunk in reversed(chunks) if chunk.ref and chunk.tag == "E")
+
+    def _type_hint(self, ref: Ref) -> str | None:
+        """A link's folder hints at its type. That guides pronouns and decides nothing else."""
+        if ref.form is Form.SELF:
+            return self.block.subject.type if self.block.subject.type_known else None
+        folder = ref.name.rpartition("/")[0].rpartition("/")[2]
+        return (self.context.lexicon.schema.type_named(folder) or folder) if folder.strip(".") else None
+
+    def _looks_like(self, ref: Ref, person: str) -> bool:
+        """Whether there is a sign that the name is a person's, and not only none against it."""
+        if self._type_hint(ref):
+            return self._may_be(ref, person)
+        words = ref.name.split()
+        known = self.context.lexicon.words
+        return 2 <= len(words) <= 3 and all(word[0].isupper() and word.lower() not in known for word in words)
+
+    def _may_be(self, ref: Ref, person: str) -> bool:
+        hint = self._type_hint(ref)
+        if hint:
+            return person in self.context.lexicon.pronouns(hint)
+        return person not in ("he", "she") or ref.form is not Form.NAME or " " in ref.name

@@ -1,0 +1,114 @@
+"""The grammar's rules, read from `rules.toml` and compiled to patterns over tags."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from extractors.errors import InvalidSchema
+from extractors.prose.tags import TAGS
+
+CueKind = Literal["verb", "state", "role", "title", "noun"]
+Side = Literal["holder", "other"]
+Take = Literal["list", "name", "subject", "main subject", "antecedent", "object", "earlier", "sibling", "page"]
+Condition = Literal[
+    "active",
+    "passive",
+    "transitive",
+    "prepositional",
+    "takes object",
+    "elliptical",
+    "definite",
+    "plural",
+    "where",
+    "piped",
+    "changing",
+    "not subject",
+    "linked",
+]
+
+_NAME = re.compile(r"[a-z_]+")
+_UNBOUNDED = re.compile(r"[*+]|\{\d*,\}")
+
+
+class RuleText(Struct, frozen=True, forbid_unknown_fields=True):
+    """A rule as written. `rules.toml` explains the fields."""
+
+    name: str
+    cues: tuple[CueKind, ...]
+    finds: Side
+    takes: Take
+    matches: tuple[str, ...]
+    rejects: tuple[str, ...]
+    before: str = ""
+    inside: str = ""
+    after: str = ""
+    when: tuple[Condition, ...] = ()
+    loose: tuple[CueKind, ...] = ()
+    goes_on: bool = False
+
+
+class _RuleFile(Struct, forbid_unknown_fields=True):
+    patterns: dict[str, str]
+    rules: list[RuleText]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    text: RuleText
+    when: frozenset[str]
+    before: re.Pattern[str] | None
+    inside: re.Pattern[str] | None
+    after: re.Pattern[str] | None
+
+
+def compile_rules(source: str) -> list[Rule]:
+    try:
+        written = msgspec.convert(tomllib.loads(source), _RuleFile)
+    except msgspec.ValidationError as error:
+        raise InvalidSchema(f"prose rules: {error}") from error
+    named = {name: re.escape(tag) for name, tag in TAGS.items()} | {"start": "^"}
+    for name, pattern in written.patterns.items():
+        named[name] = _expand(pattern, named, name)
+    return [_compile(rule, named) for rule in written.rules]
+
+
+def _compile(rule: RuleText, named: dict[str, str]) -> Rule:
+    if not (rule.matches and rule.rejects):
+        raise InvalidSchema(f"prose rule {rule.name}: give a sentence that it matches and one that it rejects")
+    if (rule.before + rule.inside + rule.after).count("@") != (rule.takes in ("list", "name")):
+        raise InvalidSchema(f"prose rule {rule.name}: write one @ if it takes a list or a name, and else none")
+    patterns = [
+        re.compile(_expand(pattern, named, rule.name) + anchor) if pattern else None
+        for pattern, anchor in ((rule.before, "$"), (rule.inside, "$"), (rule.after, ""))
+    ]
+    return Rule(rule, frozenset(rule.when), *patterns)
+
+
+def _expand(pattern: str, named: dict[str, str], owner: str) -> str:
+    if _UNBOUNDED.search(pattern):
+        raise InvalidSchema(f"prose rule {owner}: repeats must be bounded, as in {{0,3}}")
+    if unknown := set(_NAME.findall(pattern)) - set(named):
+        raise InvalidSchema(f"prose rule {owner}: there is no tag or pattern {min(unknown)!r}")
+    expanded = _NAME.sub(lambda name: named[name.group()], re.sub(r"\((?!\?)", "(?:", pattern))
+    expanded = "".join(expanded.split()).replace("@", "(?P<found>)")
+    if re.fullmatch(r"(?:\w\|)+\w", expanded):
+        return f"[{expanded.replace('|', '')}]"
+    return f"(?:{expanded})"
+
+
+@cache
+def all_rules() -> list[Rule]:
+    return compile_rules(files(__package__).joinpath("rules.toml").read_text("utf-8"))
+
+
+@cache
+def rules_for(kind: str, side: Side, conditions: frozenset[str]) -> list[Rule]:
+    return [
+        rule for rule in all_rules() if kind in rule.text.cues and rule.text.finds == side and rule.when <= conditions
+    ]

@@ -1,0 +1,143 @@
+"""Why a statement is not a fact: it is negated, planned, rumoured, asked or supposed."""
+
+import re
+
+from extractors.prose.clauses import Clause, Kind, Parse, Tense
+from extractors.prose.inflect import VerbForm
+from extractors.prose.lexicon import Change
+from extractors.prose.sites import Site
+
+NEGATED = "negated"
+PLANNED = "a plan, not yet a fact"
+RUMOURED = "a rumour or belief"
+ASKED = "a question"
+SUPPOSED = "conditional"
+
+_REASONS = (("negation", NEGATED), ("rumour", RUMOURED), ("condition", SUPPOSED), ("plan", PLANNED))
+_QUESTION = re.compile(r"""\?["'”’)\s]{0,4}$""")
+_CONDITIONS = frozenset(("if", "unless", "whether", "in case", "assuming", "provided that", "suppose"))
+
+
+def marks_between(parse: Parse, start: int, end: int, tags: str = "") -> set[str]:
+    """The marks of the words in a stretch, or of those with one of `tags`."""
+    chunks = parse.chunks[max(0, start) : end]
+    return {mark for chunk in chunks if not tags or chunk.tag in tags for mark in chunk.word.marks}
+
+
+def doubt(parse: Parse, site: Site, clause: Clause | None, other: int) -> str | None:
+    """The reason to withhold what a cue says of `other`, if there is one. `clause` is the one that says it."""
+    if clause and _QUESTION.search(parse.text):
+        return ASKED
+    if site.at != site.start or not clause or clause.verb != site.at:
+        marks = marks_between(parse, site.start, site.at)
+        if not clause:
+            if _QUESTION.search(parse.text) and not parse.clauses:
+                return ASKED
+            start = site.start
+            while parse.tag(start - 1) in "ad":
+                start -= 1
+            marks |= marks_between(parse, start, site.start)
+        if reason := _reason(marks - {"condition"}):
+            return reason
+    if any(chunk.word.text == "or" for chunk in parse.chunks[site.at : other + 2]) and other > site.at:
+        return (clause and clause_doubt(parse, clause)) or SUPPOSED
+    if not clause:
+        return None
+    is_underway = parse.chunks[clause.verb].word.form & VerbForm.GERUND and clause.tense in (Tense.PRESENT, Tense.PAST)
+    if is_underway and (
+        site.cue.change is not Change.NONE
+        or marks_between(parse, clause.verb, clause.verb + 1) & {"beginning", "stopping"}
+    ):
+        return PLANNED
+    if clause.verb < site.start and "negation" in marks_between(parse, clause.verb, site.start, "a"):
+        return _reason(marks_between(parse, clause.verb, clause.end, "a"))
+    return clause_doubt(parse, clause)
+
+
+def clause_doubt(parse: Parse, clause: Clause) -> str | None:
+    if clause.is_imperative:
+        return PLANNED
+    marks = _own_marks(parse, clause)
+    if reason := _reason(marks):
+        return reason
+    floor = parse.tags.rfind(";", 0, clause.verb) + 1
+    if clause.kind is not Kind.RELATIVE and "rumour" in marks_between(parse, floor, clause.verb):
+        return RUMOURED
+    if _is_supposed(parse, clause, floor):
+        return SUPPOSED
+    if clause.governor:
+        return _governed_doubt(parse, clause, clause.governor)
+    if clause.sibling and _shares_auxiliaries(parse, clause, clause.sibling):
+        return clause_doubt(parse, clause.sibling)
+    return _reported_doubt(parse, clause.sibling or clause)
+
+
+def _own_marks(parse: Parse, clause: Clause) -> set[str]:
+    verb_end = clause.verb + 1
+    while parse.tags[verb_end] == "a":
+        verb_end += 1
+    marks = marks_between(parse, clause.group, verb_end, "abhm")
+    marks |= marks_between(parse, clause.start - 1, clause.group, "adp") & {"negation", "rumour", "plan"}
+    if clause.kind is Kind.PARTICIPLE or clause.sibling:
+        marks |= marks_between(parse, clause.group - 1, clause.group, "pn") & {"negation"}
+    comma = parse.tags.find(",", verb_end, clause.end)
+    tail = marks_between(parse, verb_end, clause.end if comma < 0 else comma, "a")
+    marks |= tail & {"over", "rumour"} if clause.tense is Tense.PAST else tail & {"over", "rumour", "plan"}
+    return marks | (marks_between(parse, clause.end - 3, clause.end, "a") & {"rumour"})
+
+
+def _reason(marks: set[str]) -> str | None:
+    if "over" in marks:  # "does not work there any more" says that it once held
+        marks = marks - {"negation"}
+    return next((reason for mark, reason in _REASONS if mark in marks), None)
+
+
+def _is_supposed(parse: Parse, clause: Clause, floor: int) -> bool:
+    """A clause under "if" is supposed, and so is a present-tense one that depends on it."""
+    for at in range(floor, parse.tags.find(";", clause.verb)):
+        if parse.tags[at] == "c" and parse.chunks[at].word.text in _CONDITIONS:
+            if at < clause.verb and "," not in parse.tags[at : clause.verb]:
+                return True
+            is_main = clause.kind is Kind.MAIN and clause.tense is Tense.PRESENT
+            if (
+                is_main
+                and at == clause.end - 1
+                and parse.tag(at - 1) != ","
+                and parse.chunks[at].word.text != "whether"
+            ):
+                return True
+    return False
+
+
+def _shares_auxiliaries(parse: Parse, clause: Clause, sibling: Clause) -> bool:
+    """In "will join Tolvex and lead sales", "will" covers both."""
+    if set(parse.tags[clause.group : clause.verb + 1]) & set("bhm") or parse.tag(clause.group - 1) == ";":
+        return False
+    form = parse.chunks[clause.verb].word.form
+    if clause.kind is Kind.PARTICIPLE and form & VerbForm.GERUND:
+        return clause_doubt(parse, sibling) != NEGATED
+    return bool(form & parse.chunks[sibling.verb].word.form & (VerbForm.BASE | VerbForm.GERUND)) or (
+        parse.chunks[clause.group - 1].word.text in ("or", "nor")
+    )
+
+
+def _governed_doubt(parse: Parse, clause: Clause, governor: Clause) -> str | None:
+    is_gerund = parse.chunks[clause.verb].word.form & VerbForm.GERUND
+    marks = parse.chunks[governor.verb].word.marks
+    if ("continuing" if is_gerund else "achieving") in marks:
+        return clause_doubt(parse, governor)
+    return RUMOURED if "rumour" in marks else PLANNED
+
+
+def _reported_doubt(parse: Parse, clause: Clause) -> str | None:
+    """What somebody only thinks, denies or hopes is no fact, and neither is what they did not say."""
+    if clause.kind is not Kind.MAIN and parse.tag(clause.start) != "w":
+        return None
+    before = parse.clause_at(clause.start - 1) if clause.start else None
+    if before is None or before is clause or set(parse.tags[before.verb + 1 : clause.start]) - set("awExd"):
+        return None
+    if clause.kind is Kind.RELATIVE and not clause.antecedent:
+        return None
+    if "doubting" in parse.chunks[before.verb].word.marks:
+        return RUMOURED
+    return clause_doubt(parse, before) if clause.kind is Kind.MAIN else None

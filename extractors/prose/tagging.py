@@ -1,0 +1,142 @@
+"""Settling the tags that depend on a word's neighbours: "leads" the verb against "leads" the noun."""
+
+import re
+
+from extractors.prose.chunks import NO_WORD, Chunk
+from extractors.prose.inflect import VerbForm
+from extractors.prose.lexicon import Lexicon, Word
+from extractors.prose.tags import NOUNS, VERBS
+
+_EDGE = Chunk(";", 0, 0)
+_SUBJECT_PRONOUNS = frozenset(("he", "she", "we", "they", "i"))
+_SOME_VERB = Word("", verb_tag="V", form=VerbForm.PRESENT)
+_FRAGMENT = re.compile(r"(?:^|(?<=[,;:<n]))(?:a{1,2}(?=pd?[EC])|(?=pd?[EC]k?T(?:$|[,;>n])))")
+_PAST = VerbForm.PAST | VerbForm.PARTICIPLE
+
+
+def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
+    settled: list[Chunk] = []
+    last = _EDGE  # the nearest chunk before that is no adverb
+    for chunk, following in zip(chunks, [*chunks[1:], _EDGE], strict=True):
+        word, tag = chunk.word, chunk.tag
+        if tag in "CT" or chunk.ref:
+            pass
+        elif tag == "s":
+            if not _settle_apostrophe(text, chunk, last, following, lexicon):
+                continue
+        elif "possessor" in word.marks and (following.tag in NOUNS or following.word.text in ("first", "then", "last")):
+            settled.append(chunk)
+            chunk = Chunk("s", chunk.end, chunk.end)
+        elif word.verb_tag and tag not in "bh" and _is_verb(chunk, last, following):
+            chunk.tag = word.verb_tag
+        elif tag == "x" and not word.verb_tag and _must_be_verb(text, chunk, last, settled):
+            chunk.tag, chunk.word = "V", _SOME_VERB
+        elif tag == "a" and last.tag in "ds" and last.word.text != "this":
+            chunk.tag = "x"
+        elif tag == "d" and word.text in ("both", "all", "each") and last.tag in "ECkbw":
+            chunk.tag = "a"
+        elif tag == "d" and word.text == "all" and following.tag == "o":
+            chunk.tag, chunk.word = "k", lexicon.words["rest"]
+        if last.word.text == "this" and last.tag == "d" and chunk.tag not in NOUNS + "a":
+            last.tag = "E"
+        if last.tag in "RN" and chunk.tag in "RN" and last is settled[-1]:
+            last.tag = "x"  # in "lead investor" only the last noun counts
+        settled.append(chunk)
+        if chunk.tag != "a":
+            last = chunk
+    return _with_copulas(text, _with_descriptions(settled), lexicon)
+
+
+def _settle_apostrophe(text: str, chunk: Chunk, last: Chunk, following: Chunk, lexicon: Lexicon) -> bool:
+    """Tell "Ila's team" from "Ila's a partner". False if the mark is only a quote."""
+    if chunk.word.text in "'’":
+        return text[last.start : last.end].endswith("s") and following.tag in NOUNS
+    if (
+        "pronoun" in last.word.marks
+        or last.tag in "wra"
+        or following.tag in "dbp"
+        or "negation" in following.word.marks
+    ):
+        chunk.tag, chunk.word = "b", lexicon.words["is"]
+    return True
+
+
+def _is_verb(chunk: Chunk, last: Chunk, following: Chunk) -> bool:
+    word, form = chunk.word, chunk.word.form
+    expects_verb = last.tag in "mw" or last.word.text in _SUBJECT_PRONOUNS or last.word.text in ("do", "does", "did")
+    if chunk.tag not in NOUNS:  # "back", "like"
+        return bool(form & VerbForm.PARTICIPLE and last.tag == "b" and following.tag in "p;,n") or (
+            bool(form & VerbForm.BASE) and expects_verb and following.tag in "ECd"
+        )
+    if expects_verb:
+        return True
+    if last.tag in "ds":
+        return last.word.text == "this" and bool(form & (VerbForm.PRESENT | VerbForm.PAST))
+    if form is VerbForm.PARTICIPLE and not word.lemma and last.tag in "xopt":  # "the best part of"
+        return False
+    is_noun = chunk.tag != "x"
+    has_object = following.tag in "dE"
+    if form & _PAST and not (last.tag in "opz" and following.tag in "xk"):
+        return not is_noun or last.tag in "b,;"
+    if form & VerbForm.PRESENT:
+        if is_noun and (last.tag in "xRN" or following.tag in "ob"):
+            return has_object and last.tag == "x"
+        return last.tag in NOUNS + "n,;:<>T"
+    if form & VerbForm.GERUND:
+        if is_noun or "guessed" in word.marks:
+            return last.tag == "b" or (last.tag in "c,;py" and has_object)
+        return last.tag not in "xRN" or following.tag not in "xkRN"
+    if is_noun:
+        return (
+            following.tag in "dE"
+            and (last.tag == "t" or (last.tag in "ECn" and not following.ref))
+            or (last.tag in "EC" and word.tag == "k" and following.tag in "Et")
+        )
+    return last.tag in "ECkn,;:t>" or last.word.lemma == "help" or (last.tag in "xR" and following.tag in "Ep")
+
+
+def _must_be_verb(text: str, chunk: Chunk, last: Chunk, settled: list[Chunk]) -> bool:
+    """Whether an unknown word stands where only a verb can."""
+    if last.tag == "m" or last.word.text in _SUBJECT_PRONOUNS:
+        return True
+    if text[chunk.end - 1] != "s" or last.tag not in "ECw" or chunk.word is not NO_WORD:
+        return False
+    before = next((each.tag for each in reversed(settled[-4:]) if each is not last and each.tag != "a"), ";")
+    return last.tag == "w" or before not in VERBS + "oyztpb"
+
+
+def _with_descriptions(chunks: list[Chunk]) -> list[Chunk]:
+    """Make "the company" one chunk, which refers back as a pronoun does."""
+    merged: list[Chunk] = []
+    for chunk, following in zip(chunks, [*chunks[1:], _EDGE], strict=True):
+        if chunk.word.types and chunk.tag in "kR" and following.tag not in NOUNS + "o":
+            size = 2 if len(merged) > 1 and merged[-1].word.text in ("final", "whole", "actual") else 1
+            if merged and merged[-size].tag == "d" and merged[-size].word.text in ("the", "this"):
+                chunk = Chunk("E", merged[-size].start, chunk.end, chunk.word)
+                del merged[-size:]
+        merged.append(chunk)
+    return merged
+
+
+def _with_copulas(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
+    """Supply the "be" that notes leave out: "Previously at Tolvex", "with Tolvex since 2020", "ex-Tolvex"."""
+    tags = "".join([chunk.tag for chunk in chunks])
+    gaps: dict[int, tuple[str, ...]] = {}
+    for found in _FRAGMENT.finditer(tags):
+        at = found.end()
+        if found.group():
+            is_timed = any(chunk.word.marks & {"former", "current", "over"} for chunk in chunks[found.start() : at])
+        else:
+            time = chunks[tags.index("T", at)]
+            is_timed = text[time.start : time.end].startswith(("since", "from", "until"))
+        if is_timed and (
+            found.start() or "," not in tags[at : at + 4] or tags[at:].count("E") < 2 or not found.group()
+        ):
+            gaps[at] = ("be",)
+    for at, chunk in enumerate(chunks[:-1], 1):
+        if chunk.word.text == "ex" and tags[at] in "EC" and tags[at + 1 : at + 2] not in tuple("xkR"):
+            chunk.tag, gaps[at] = "a", ("be", "at")
+    for at in sorted(gaps, reverse=True):
+        supplied = [lexicon.words[word] for word in gaps[at]]
+        chunks[at:at] = [Chunk(word.tag, chunks[at].start, chunks[at].start, word) for word in supplied]
+    return chunks

@@ -1,0 +1,40 @@
+"""Where a sentence speaks of time: dates with the words that govern them, ranges and durations."""
+
+import re
+
+from extractors.dates import MONTHS, find_dates
+
+_MONTH = "|".join(month.title() for month in MONTHS)
+_LEAD = re.compile(
+    r"\b(?:(?:back |right up |up |ever )?(?:in|on|since|from|until|till|through|between|as of|starting(?: in| on)?|effective"
+    r"|around|by|during|at) )?(?:the )?(?:(?:early|mid|late|end|start|beginning|of|spring|summer|autumn|fall|winter)[ -]){0,3}$",
+    re.IGNORECASE,
+)
+_JOINED = re.compile(r"\s?(?:-{1,2}|[\u2010-\u2015→]|to|and)?\s?")
+_TAIL = re.compile(
+    r"\s?(?:[-\u2010-\u2015→]|to)\s?(?:the )?(?:present|now|today|date|\d\d)\b|\s?[-\u2010-\u2015](?=\))| onwards?"
+)
+_UNDATED = re.compile(
+    rf"\b(?:[Ii]n|[Oo]n|[Ss]ince|[Uu]ntil|[Aa]s of|[Ll]ast|[Tt]his) (?:\d\d? )?(?:{_MONTH})\b(?: \d\d?\b)?"
+    r"|\b(?:[Ff]or (?:[\w-]{1,12} ){1,3}(?:years?|months?|decades?)|\w{1,8} (?:years?|months?|weeks?) (?:ago|later|earlier))\b"
+)
+_MAY_BE_UNDATED = re.compile(
+    rf"year|month|decade|week|{'|'.join(dict.fromkeys(month[:3].title() for month in MONTHS))}"
+)
+_REACH = 48
+
+
+def time_spans(text: str) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    for date in find_dates(text):
+        floor = max(date.start - _REACH, spans[-1][1] if spans else 0)
+        lead = _LEAD.search(text, floor, max(floor, date.start))
+        tail = _TAIL.match(text, date.end)
+        start, end = lead.start() if lead else date.start, tail.end() if tail else date.end
+        if spans and (start <= spans[-1][1] or _JOINED.fullmatch(text, spans[-1][1], start)):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    if _MAY_BE_UNDATED.search(text):
+        undated = [found.span() for found in _UNDATED.finditer(text)]
+        spans += [(start, end) for start, end in undated if all(end <= at or to <= start for at, to in spans)]
+    return spans
