@@ -11,20 +11,21 @@ from extractors.model import Role
 from graphsvc.errors import LimitExceeded
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow, Triple
-from graphsvc.records import Edge
+from graphsvc.records import Edge, Evidence
 from graphsvc.retrieval.walk_steps import Hop, Move, Repeat
 
 MAX_WALK_EDGES = 500_000
 MAX_WALK_SECONDS = 5
 
 
-class Answer(Struct):
-    """`path` is the edges that prove it, from the start onwards."""
+class Answer(Struct, omit_defaults=True):
+    """`path` is the edges that prove it, from the start onwards. `quote` is where it meets a condition in words."""
 
     slug: str
     title: str
     type: str
     path: list[Edge]
+    quote: Evidence | None = None
 
 
 class Visit(NamedTuple):
@@ -41,6 +42,13 @@ class Visit(NamedTuple):
     @classmethod
     def at(cls, node: NodeRow) -> "Visit":
         return cls(node.slug, node.id, node.type, node.role)
+
+    @property
+    def origin(self) -> "Visit":
+        visit = self
+        while visit.before:
+            visit = visit.before
+        return visit
 
     def path(self) -> list[Triple]:
         edges, visit = [], self
@@ -131,13 +139,13 @@ class Walker:
             )
 
 
-def prove(graph: Graph, paths: dict[int, list[Triple]]) -> list[Answer]:
+def prove(graph: Graph, paths: Sequence[tuple[int, list[Triple]]]) -> list[Answer]:
     """The answers for these nodes, with the periods and sentences of each edge on their paths."""
-    nodes = graph.nodes(paths)
-    edges = graph.edges({triple for path in paths.values() for triple in path})
+    nodes = graph.nodes(node for node, _ in paths)
+    edges = graph.edges({triple for _, path in paths for triple in path})
     return [
         Answer(nodes[node].slug, nodes[node].title, nodes[node].type, [edges[triple] for triple in path])
-        for node, path in paths.items()
+        for node, path in paths
     ]
 
 

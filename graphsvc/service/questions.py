@@ -4,16 +4,26 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from graphsvc.errors import InvalidInput
+from msgspec.structs import replace
+
+from graphsvc.errors import InvalidInput, LimitExceeded
+from graphsvc.index.graph import Graph, Triple
+from graphsvc.index.when import When
+from graphsvc.records import Evidence
+from graphsvc.retrieval.paths import connect
+from graphsvc.retrieval.planning.describing import describe
+from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.planning.plan import Plan
-from graphsvc.retrieval.planning.planner import plan_question
-from graphsvc.retrieval.planning.running import Outcome, run_plan
-from graphsvc.retrieval.search import Leads, Result, SearchOptions, reading_list
+from graphsvc.retrieval.planning.planner import Understood, plan_question
+from graphsvc.retrieval.planning.running import pages_of, run_plan
+from graphsvc.retrieval.search import Leads, Result, SearchOptions, allowed, reading_list
 from graphsvc.retrieval.walk import Answer, prove
 from graphsvc.service.core import Service
 from graphsvc.service.walks import MaxAnswers, cut_warnings
 
 MAX_QUESTION_LENGTH = 1000
+_CONNECTIONS = 3
+Found = list[tuple[int, list[Triple]]]
 
 
 class Query(SearchOptions, kw_only=True, forbid_unknown_fields=True):
@@ -40,16 +50,79 @@ class Reply(Struct):
 
 
 def ask(service: Service, query: Query) -> Reply:
-    if not query.question.strip() and query.plan is None:
-        raise InvalidInput("question: it is empty. Give a question, or a plan to run.")
+    _check(query)
     vectors = service.workspace.semantics.vectors(service.index)
     with service.reading() as graph:
-        plan = query.plan or plan_question(graph, query.question, query.when)
-        outcome = run_plan(graph, plan) if plan else Outcome({}, [])
-        paths = dict(list(outcome.paths.items())[: query.max_answers])
-        answers = prove(graph, paths)
-        along = [end for path in paths.values() for source, _, target in path for end in (source, target)]
-        leads = Leads(answers=list(paths), along=list(dict.fromkeys(along)), named=outcome.named, about_past=False)
-        results, warnings = reading_list(graph, query.question, query, leads, vectors)
-    total = len(outcome.paths)
-    return Reply(plan, answers, results, cut_warnings(len(answers), total) + warnings, total, len(answers) < total)
+        plan, named, about_past, warnings = _understand(graph, query, vectors)
+        found, quotes = _run(graph, plan, query, vectors) if plan else ([], {})
+        shown = found[: query.max_answers]
+        answers = prove(graph, shown)
+        for answer, (node, _) in zip(answers, shown, strict=True):
+            answer.quote = quotes.get(node)
+        if plan:
+            plan = replace(plan, sentence=describe(graph, plan))
+        leads = _leads(graph, found[: query.limit], named, about_past)
+        commit_times = service.workspace.vault.last_commit_times
+        results, notes = reading_list(graph, query.question, query, leads, vectors, commit_times)
+    return Reply(
+        plan,
+        answers,
+        results,
+        [*warnings, *cut_warnings(len(answers), len(found)), *notes],
+        total=len(found),
+        truncated=len(answers) < len(found),
+        verdict=("yes" if found else "no") if plan and plan.form == "yes_no" and not plan.candidates else None,
+    )
+
+
+def _check(query: Query) -> None:
+    if not query.question.strip() and query.plan is None:
+        raise InvalidInput("question: it is empty. Give a question, or a plan to run.")
+    if len(query.question) > MAX_QUESTION_LENGTH:
+        raise LimitExceeded(
+            f"question: it has {len(query.question):,} characters, and the limit is {MAX_QUESTION_LENGTH:,}. Shorten it."
+        )
+    if query.when is not None:
+        When(query.when)
+
+
+def _understand(graph: Graph, query: Query, vectors: Vectors | None) -> Understood:
+    if query.plan is None:
+        if "graph" not in query.arms:
+            return Understood(None, [], False, [])
+        return plan_question(graph, query.question, query.when, vectors)
+    plan = replace(query.plan, when=query.when or query.plan.when)
+    if all(branch.start for branch in (plan, *plan.plus, *plan.also, *plan.without)) and (
+        plan.form != "connection" or len(plan.start) > 1
+    ):
+        plan.candidates = []  # the caller has chosen
+    return Understood(plan, [node.id for node in pages_of(graph, plan.start, "plan.start")], plan.when != "now", [])
+
+
+def _run(graph: Graph, plan: Plan, query: Query, vectors: Vectors | None) -> tuple[Found, dict[int, Evidence]]:
+    if plan.form == "connection":
+        return _connections(graph, plan), {}
+    paths, quotes = run_plan(graph, plan, vectors)
+    return [(node, paths[node]) for node in allowed(graph, query.filters, list(paths))], quotes
+
+
+def _connections(graph: Graph, plan: Plan) -> Found:
+    """The second page, once for each of the best paths to it."""
+    if plan.candidates:
+        return []
+    if len(plan.start) != 2:
+        raise InvalidInput(f"plan.start: a connection is between two pages, and there are {len(plan.start)}.")
+    source, target = (graph.node(slug).id for slug in plan.start)
+    return [(target, path) for path in connect(graph, source, target, When(plan.when), _CONNECTIONS)]
+
+
+def _leads(graph: Graph, found: Found, named: list[int], about_past: bool) -> Leads:
+    edges = [edge for _, path in found for edge in path]
+    along = dict.fromkeys(end for source, _, target in edges for end in (source, target))
+    # An answer that has been replaced is one that the question asked for as it was.
+    answers = {node for node, _ in found}
+    older = any(
+        target in answers and (each := graph.schema.relations.get(name)) and each.succession
+        for _, name, target in edges
+    )
+    return Leads(list(dict.fromkeys(node for node, _ in found)), list(along), named, about_past or older)

@@ -98,7 +98,7 @@ def walk(service: Service, query: WalkQuery) -> Walked:
         walker = Walker(graph, max_edges=query.max_edges)
         starts = [Visit.at(graph.node(slug)) for slug in dict.fromkeys(slugs)]
         visits = walker.walk(starts, read_steps(graph, query.steps, query.when))
-        answers = prove(graph, {visit.id: visit.path() for visit in visits[: query.max_answers]})
+        answers = prove(graph, [(visit.id, visit.path()) for visit in visits[: query.max_answers]])
     warnings = cut_warnings(len(answers), len(visits))
     if walker.stopped:
         warnings.append(f"The walk stopped at max_edges ({query.max_edges}), so there may be more answers.")

@@ -8,11 +8,13 @@ from graphsvc.retrieval.walk_steps import Step
 
 MAX_STARTS = 100
 MAX_BRANCHES = 8
+MAX_HAVING = 200
+Form = Literal["list", "count", "yes_no", "connection"]
 Slugs = Annotated[list[str], Meta(max_length=MAX_STARTS)]
 
 
 class Branch(Struct, forbid_unknown_fields=True):
-    """The pages that `steps` reach from any page of `start`."""
+    """The pages that `steps` reach from any page of `start`, or from any page at all if it is empty."""
 
     start: Slugs
     steps: list[str | Step] = []
@@ -37,14 +39,21 @@ class Plan(Struct, kw_only=True, forbid_unknown_fields=True):
     start: Annotated[Slugs, Meta(description="With none, and no candidates, every page of `type`.")] = []
     steps: list[str | Step] = []
     when: Annotated[str, Meta(description="The time of each step that has none of its own.")] = "now"
-    type: Annotated[str | None, Meta(description="Answers are of this type.")] = None
+    plus: Annotated[Branches, Meta(description="What these walks reach is added.")] = []
     also: Annotated[Branches, Meta(description="Each of these walks reaches the answer too.")] = []
     without: Annotated[Branches, Meta(description="None of these walks reaches the answer.")] = []
+    then: Annotated[list[str | Step], Meta(description="Steps onwards from what the walks above leave.")] = []
     avoid: Annotated[Slugs, Meta(description="No step arrives at these pages.")] = []
-    having: Annotated[str, Meta(max_length=200, description="Words that the answer's text or fields bear out.")] = ""
+    type: Annotated[str | None, Meta(description="Answers are of this type.")] = None
+    having: Annotated[
+        str, Meta(max_length=MAX_HAVING, description="Words that the answer's text or fields bear out.")
+    ] = ""
     dated: Annotated[str | None, Meta(description="The answer's date is in this year, month or day.")] = None
+    before: Annotated[str | None, Meta(description="A date, or a page whose own date the answer's is before.")] = None
+    after: Annotated[str | None, Meta(description="A date, or a page whose own date the answer's is after.")] = None
+    pick: Annotated[Literal["earliest", "latest"] | None, Meta(description="Only that end of the dates.")] = None
     form: Annotated[
-        Literal["list", "count", "yes_no", "connection"],
+        Form,
         Meta(description="What is asked. A connection is the best paths between the two pages of `start`."),
     ] = "list"
     candidates: Annotated[list[Candidate], Meta(description="The pages that an ambiguous name may mean.")] = []

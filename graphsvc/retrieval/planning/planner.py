@@ -1,20 +1,93 @@
-"""From a question to a plan."""
+"""From a question to a plan, or to none if it asks about no relation."""
 
-from extractors.names import name_words
+from typing import NamedTuple
+
 from graphsvc.index.graph import Graph
-from graphsvc.retrieval.planning.plan import Plan
+from graphsvc.retrieval.planning import english
+from graphsvc.retrieval.planning.chains import Search
+from graphsvc.retrieval.planning.conditions import meeting
+from graphsvc.retrieval.planning.decisions import find_topic
+from graphsvc.retrieval.planning.drafting import Draft
+from graphsvc.retrieval.planning.english import Mark
+from graphsvc.retrieval.planning.leftovers import Leftovers, leftovers_of
+from graphsvc.retrieval.planning.plan import MAX_HAVING, Plan
+from graphsvc.retrieval.planning.readings import Reading
+from graphsvc.retrieval.planning.running import run_plan
+from graphsvc.retrieval.planning.stepless import connection_plan, currency_plan, dated_mention, listing_plan
+from graphsvc.retrieval.planning.wording import Wording
+from graphsvc.retrieval.planning.words import spelled
+from graphsvc.retrieval.vectors import Vectors
+
+_RUNNER_UP = 0.9  # how much dearer than the cheapest a reading may be, when those before it are refused
+_MAX_STRAIN = 3.2
 
 
-def plan_question(graph: Graph, question: str, when: str | None) -> Plan | None:
-    words = name_words(question).split()
-    spans = [" ".join(words[first:last]) for first in range(len(words)) for last in range(first + 1, len(words) + 1)]
-    for span in sorted(spans, key=len, reverse=True):
-        for slug, kind in graph.db.execute(
-            "SELECT slug, type FROM names JOIN nodes ON id = node WHERE words = ? ORDER BY slug", (span,)
-        ).fetchall():
-            rest = {word[:4] for word in words if word not in span.split()}
-            for name, relation in graph.schema.relations.items():
-                if name[:4] in rest:
-                    step = (">" if kind in relation.sources and words[0] != "who" else "<") + name
-                    return Plan(sentence=f"{slug} {step}", start=[str(slug)], steps=[step], when=when or "now")
-    return None
+class Understood(NamedTuple):
+    plan: Plan | None
+    named: list[int]  # the pages that the question surely names
+    about_past: bool
+    warnings: list[str]
+
+
+def plan_question(graph: Graph, question: str, when: str | None, vectors: Vectors | None) -> Understood:
+    wording = Wording(graph, question, vectors)
+    named = [each.pages[0].id for each in wording.mentions if each.sure and len(each.pages) == 1]
+    warnings: list[str] = []
+    plan = connection_plan(wording, when)
+    if not plan and wording.asks != "why":
+        if described := dated_mention(graph, wording) or find_topic(graph, wording, vectors):
+            wording.settle_on(described)
+        reading, left = _best_reading(wording)
+        if reading and left and (plan := Draft(wording, reading, when).plan()):
+            warnings = _add_condition(graph, wording, plan, left)
+        plan = plan or currency_plan(graph, wording) or listing_plan(wording)
+    if not plan:
+        warnings = _unknown_names(wording)
+    about_past = (
+        bool(wording.marks & {Mark.PAST, Mark.EVER, Mark.EARLIEST, Mark.DATE}) and Mark.NOW not in wording.marks
+    )
+    return Understood(plan, named, about_past, warnings)
+
+
+def _best_reading(wording: Wording) -> tuple[Reading, Leftovers] | tuple[None, None]:
+    limit = _MAX_STRAIN
+    for cost, reading in Search(wording).readings() if wording.mentions else ():
+        if cost > limit:
+            break
+        limit = min(limit, cost + _RUNNER_UP)
+        if (left := leftovers_of(wording, reading)) is not None:
+            return (reading, left) if not reading.bare and _answers_question_word(wording, reading) else (None, None)
+    return None, None
+
+
+def _answers_question_word(wording: Wording, reading: Reading) -> bool:
+    """Pages answer "when" or "how" only if they are dates or events, or if a path's dates are what is asked for."""
+    if wording.asks not in ("when", "how") or reading.checks or Mark.COUNT in wording.marks:
+        return True
+    headed = wording.head is not None and bool(reading.used & wording.head.mask)
+    return wording.asks == "when" and (headed or reading.types <= wording.ends.events)
+
+
+def _add_condition(graph: Graph, wording: Wording, plan: Plan, left: Leftovers) -> list[str]:
+    """Words that may be mere colour become a condition only where they tell some answers from others."""
+    words = wording.words
+    if left.required:
+        plan.having = spelled([words[at] for at in sorted(left.required + left.optional)])[:MAX_HAVING]
+    elif left.optional and not plan.candidates:
+        text = spelled([words[at] for at in sorted(left.optional)])[:MAX_HAVING]
+        paths = run_plan(graph, plan, None).paths
+        if len(paths) > 1:
+            if 0 < len(meeting(graph, paths, text, None, every_word=True)) < len(paths):
+                plan.having = text
+            elif any(words[at].stem in english.RANKS for at in left.optional):
+                return [f"The pages do not say which of these answers {text!r} applies to, so all are listed."]
+    return []
+
+
+def _unknown_names(wording: Wording) -> list[str]:
+    """Say why a question that is plainly about a relation got no plan."""
+    words = wording.words
+    if wording.mentions or not any(sense.cost == 0 for cue in wording.cues for sense in cue.senses):
+        return []
+    names = [word for word in words if word.capital and word.content]
+    return [f"No page is named {spelled(names)!r}, so the question was only searched for."] if names else []

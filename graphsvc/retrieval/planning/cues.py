@@ -1,0 +1,139 @@
+"""Where a question's words match the lexicon."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphsvc.retrieval.planning import english
+from graphsvc.retrieval.planning.english import Mark, verb_of
+from graphsvc.retrieval.planning.lexicon import LOOSE, Lexicon, Naming, Sense, Stems
+from graphsvc.retrieval.planning.words import Word
+
+_MAX_GAP = 3
+_PLACES = ("in", "at", "during")
+_WRONG_PREPOSITION = 0.3
+
+
+class Cue(NamedTuple):
+    """`words[start:end]` may stand for a relation or a type. `at` is its first content word."""
+
+    start: int
+    end: int
+    at: int
+    senses: tuple[Sense, ...]
+    namings: tuple[Naming, ...] = ()
+    guessed: bool = False
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.end) - (1 << self.start)
+
+
+def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
+    cues: list[Cue] = []
+    for at, word in enumerate(words):
+        if word.named or word.mark is Mark.DATE:
+            continue
+        if word.function:
+            key = (word.stem,) if word.text in english.HAVE else (word.text,)
+            if senses := lexicon.senses.get(key):
+                cues.append(Cue(at, at + 1, at, tuple(senses), tuple(lexicon.namings.get(key, ()))))
+            elif namings := lexicon.namings.get(key):
+                cues.append(Cue(at, at + 1, at, (), tuple(namings)))
+            continue
+        for key, end in _phrases(words, at, lexicon):
+            cues += cues_for(words, at, end, lexicon.senses.get(key, []), lexicon.namings.get(key, []))
+        if word.stem not in lexicon.stems:
+            cues += cues_for(words, at, at + 1, _derived(word.stem, lexicon), [])
+    return cues
+
+
+def cues_for(
+    words: list[Word], at: int, end: int, senses: list[Sense], namings: list[Naming], *, guessed: bool = False
+) -> list[Cue]:
+    """The senses that the prepositions around these words allow, by how many words each then covers."""
+    spans: defaultdict[tuple[int, int], dict[object, Sense]] = defaultdict(dict)
+    if namings:
+        spans[at, end] = {}
+    for sense in senses:
+        if fit := _fit(words, at, end, sense):
+            start, stop, cost = fit
+            kept, meaning = spans[start, stop], (sense.move, sense.noun, sense.stative, sense.shape, sense.when)
+            if meaning not in kept or cost < kept[meaning].cost:
+                kept[meaning] = sense._replace(cost=cost)
+    return [
+        Cue(*span, at, tuple(kept.values()), tuple(namings) if span == (at, end) else (), guessed)
+        for span, kept in spans.items()
+    ]
+
+
+def _phrases(words: list[Word], at: int, lexicon: Lexicon) -> Iterator[tuple[Stems, int]]:
+    key: Stems = ()
+    last = at
+    for position in range(at, len(words)):
+        word = words[position]
+        if word.named or word.clause != words[at].clause or position - last > _MAX_GAP:
+            return
+        if not word.function and (*key, word.stem) in lexicon.openings:
+            key, last = (*key, word.stem), position
+            yield key, position + 1
+        elif word.content or not key:
+            return
+
+
+def _derived(stem: str, lexicon: Lexicon) -> list[Sense]:
+    """A `funder` is one who funds, a `cohost` hosts, and a `copywriter` is a writer."""
+    if stem.startswith("co") and (senses := lexicon.senses.get((stem[2:],))) and len(stem) > 5:
+        return senses
+    if not (verb := verb_of(stem)):
+        return []
+    for start in (0, *range(2, len(verb) - 3)):
+        if senses := [sense for sense in lexicon.senses.get((verb[start:],), ()) if not sense.noun]:
+            return [
+                each._replace(noun=True, particles=(), cost=each.cost + 0.05 + 0.05 * bool(start)) for each in senses
+            ]
+    return []
+
+
+def _fit(words: list[Word], at: int, end: int, sense: Sense) -> tuple[int, int, float] | None:
+    start, cost = at, sense.cost
+    if sense.lead:
+        before = [position for position in range(max(0, at - 3), at) if words[position].plain == sense.lead]
+        if before and not any(word.content for word in words[before[-1] : at]):
+            start = before[-1]
+        else:
+            cost += 0.4
+    following = end
+    while following < len(words) and words[following].mark not in (None, Mark.DATE):
+        following += 1
+    missing = list(sense.particles)
+    while missing and following < len(words) and words[following].plain == missing[0]:
+        if words[following].mark is Mark.DATE and missing[0] in _PLACES:
+            break
+        end = following = following + 1
+        missing.pop(0)
+    after = words[following].plain if following < len(words) and not words[following].mark else ""
+    if after in english.PREPOSITIONS and not (sense.noun or sense.unsure) and (missing or not sense.particles):
+        cost += _WRONG_PREPOSITION * (after not in ("by", "with") or sense.stative)
+    if not missing:
+        return start, end, cost
+    if all(_elsewhere(words, end, particle) for particle in missing):
+        return start, end, cost + 0.05
+    if (words[at].stem in english.LIGHT_VERBS and end == at + 1) or not english.PARTICLES.isdisjoint(missing):
+        return None
+    return start, end, cost + (0.45 if sense.cost >= LOOSE else 0.2)
+
+
+def _elsewhere(words: list[Word], end: int, particle: str) -> bool:
+    """Whether the preposition has moved: after the verb's object, to the front, or into `where`."""
+    for position, word in enumerate(words):
+        if word.plain in ("where", "when") and particle in _PLACES and position < end:
+            return True
+        if word.plain == particle and word.mark is not Mark.DATE:
+            after = words[position + 1].plain if position + 1 < len(words) else None
+            between = words[end:position]
+            if after in english.INTERROGATIVES or (position > end and after is None):
+                return True
+            if between and sum(each.content and not each.named for each in between) < 3:
+                return not any(each.plain in english.PREPOSITIONS | english.RELATIVES for each in between)
+    return False

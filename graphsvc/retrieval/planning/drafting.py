@@ -1,0 +1,189 @@
+"""From the best reading of a question to its plan."""
+
+from graphsvc.retrieval.planning.english import Mark
+from graphsvc.retrieval.planning.mentions import MAX_CANDIDATES, Mention
+from graphsvc.retrieval.planning.plan import MAX_STARTS, Branch, Candidate, Form, Plan
+from graphsvc.retrieval.planning.readings import Join, Link, Reading
+from graphsvc.retrieval.planning.tenses import Tenses
+from graphsvc.retrieval.planning.times import Moment
+from graphsvc.retrieval.planning.wording import Wording
+from graphsvc.retrieval.planning.words import spelled
+from graphsvc.retrieval.walk_steps import Repeat, Step
+
+_CURRENT = {Mark.NOW, Mark.LATEST}
+
+
+class Draft:
+    def __init__(self, wording: Wording, reading: Reading, when: str | None) -> None:
+        self._wording = wording
+        self._reading = reading
+        self._links = [link for chain in reading.chains() for link in chain.links]
+        self._plan = Plan(when=when or "now", form=form_of(wording))
+        moments = [each for each in wording.moments if not reading.used >> each.end - 1 & 1]
+        self._tenses = Tenses(wording, reading, [each for each in moments if not self._dates_answers(each)], when)
+        self._repeats = self._repeated()
+        self._spanning = self._bound(moments)
+        times = {self._when(link) for link in self._links} - {None}
+        self._plan.when = (times.pop() if len(times) == 1 else None) or self._plan.when
+
+    def plan(self) -> Plan | None:
+        plan, reading = self._plan, self._reading
+        parts = reading.parts or (reading,)
+        if any(part.parts for part in parts):
+            return None
+        denied = [part for part in parts if self._denied(part, parts)]
+        wanted = sorted((part for part in parts if part not in denied), key=lambda part: part.bare)
+        branches = [self._branch(part) for part in wanted]
+        plan.without = [self._branch(part) for part in denied]
+        if branches:
+            plan.start, plan.steps = branches[0].start, branches[0].steps
+        elif len(reading.types) == 1:
+            [plan.type] = reading.types
+        else:
+            return None
+        for branch in branches[1:]:
+            if reading.join is Join.ALL:
+                plan.also.append(branch)
+            elif branch.steps == plan.steps:
+                plan.start = [*plan.start, *branch.start]
+            else:
+                plan.plus.append(branch)
+        if reading.parts:
+            plan.then = [self._step(link) for link in reading.links]
+            plan.type = plan.type or (None if reading.links else reading.only)
+        if reading.role:
+            plan.also.append(Branch([], [Step(str(reading.role.reversed), "ever")]))
+        if reading.checks and self._wording.asker is None:
+            plan.form = "yes_no"
+        self._leave_out(wanted)
+        return plan
+
+    def _branch(self, chain: Reading) -> Branch:
+        assert chain.mention is not None
+        steps: list[str | Step] = [*chain.mention.steps, *map(self._step, chain.links)]
+        return Branch(starts_of(self._wording, chain.mention, self._plan), steps)
+
+    def _step(self, link: Link) -> str | Step:
+        text = f"{link.move}{self._repeats.get(link.at, '')}"
+        when = self._when(link)
+        reached = self._wording.ends.far_types(link.move)
+        step = Step(text, None if when == self._plan.when else when, link.only if len(reached) > 1 else None)
+        return step if step.when or step.type else text
+
+    def _when(self, link: Link) -> str | None:
+        when = self._tenses.when(link)
+        if when and self._spanning and link == self._links[-1] and when != "past":
+            return "ever"
+        return when
+
+    def _denied(self, part: Reading, parts: tuple[Reading, ...]) -> bool:
+        """Whether a "not" stands in this part, or between it and the part before."""
+        wording = self._wording
+        if self._plan.form == "yes_no":
+            return False
+        start = max((other.right for other in parts if other.right <= part.left), default=0)
+        if len(parts) > 1 and part.mention and sum(other.mention == part.mention for other in parts) > 1:
+            start = max(0, part.links[-1].at - 3)
+            end = part.links[-1].at
+        else:
+            end = part.right
+        over = any(wording.texts[at] in ("anymore", "longer", "more") for at in range(start, len(wording.words)))
+        return not over and any(wording.words[at].mark is Mark.NOT and wording.asking(at) for at in range(start, end))
+
+    def _repeated(self) -> dict[int, Repeat]:
+        wording, repeats = self._wording, {}
+        for link in self._links:
+            if wording.ends.relation(link.move.relation).succession and not link.move.forward:
+                if wording.marks & {*_CURRENT, Mark.TRANSITIVE}:
+                    repeats[link.at] = Repeat.TO_END
+        looping = [
+            link
+            for link in self._links
+            if (again := wording.ends.reach(link.move, link.types)) and link.at not in repeats and again.cost < 0.4
+        ]
+        for at, word in enumerate(wording.words):
+            if word.mark is Mark.TRANSITIVE and looping:
+                nearest = self._tenses.link_for(at)
+                repeats[(nearest if nearest in looping else looping[-1]).at] = Repeat.ANY
+        return repeats
+
+    def _dates_answers(self, moment: Moment) -> bool:
+        """Whether a date is that of the answers, as of meetings, and not a time at which a tie held."""
+        if moment.bound:
+            return True
+        schema = self._wording.ends.schema
+        lasting = [
+            link for link in self._links if (each := schema.relations.get(link.move.relation)) is None or each.can_end
+        ]
+        return not lasting or self._reading.types <= self._wording.ends.events
+
+    def _bound(self, moments: list[Moment]) -> bool:
+        """Set the plan's limits of time, and say whether it has any."""
+        wording, plan = self._wording, self._plan
+        for moment in filter(self._dates_answers, moments):
+            set_date(plan, moment)
+        plan.before = next((each.pages[0].slug for each in wording.before), plan.before)
+        plan.after = next((each.pages[0].slug for each in wording.after), plan.after)
+        for at, word in enumerate(wording.words):
+            if word.mark in (Mark.LATEST, Mark.EARLIEST) and wording.asking(at) and not self._repeats:
+                link = self._tenses.link_for(at)
+                dated = self._reading.types <= wording.ends.events or wording.after_word(at + 1) >= 0
+                if link == self._links[-1] and dated and not self._reading.used >> at & 1:
+                    plan.pick = "latest" if word.mark is Mark.LATEST else "earliest"
+        return bool(plan.before or plan.after or plan.pick or wording.asks in ("when", "how") and self._reading.checks)
+
+    def _leave_out(self, parts: list[Reading]) -> None:
+        """The pages that a question names are not its answers, and "other" also rules out those on the way."""
+        wording, plan = self._wording, self._plan
+        stays = Repeat.TO_END in self._repeats.values() and Mark.TRANSITIVE not in wording.marks
+        checked = {page.slug for part in parts if part.bare and part.mention for page in part.mention.pages}
+        returns = any(
+            page.type in link.types
+            for part in parts
+            if part.mention
+            for page in part.mention.pages
+            for link in self._links
+        )
+        avoid = [slug for branch in (plan, *plan.also, *plan.plus) for slug in branch.start if returns and not stays]
+        beside = [
+            each
+            for each in wording.mentions
+            if each.sure and not self._reading.used >> each.start & 1 and wording.texts[each.start - 1] == "with"
+        ]
+        avoid += [page.slug for each in (*wording.avoided, *beside) for page in each.pages]
+        plan.avoid = [slug for slug in dict.fromkeys(avoid) if slug not in checked][:MAX_STARTS]
+        if Mark.OTHER in wording.marks and len(parts) == 1:
+            offset = len(plan.steps) - len(parts[0].links)
+            for length, link in enumerate(parts[0].links[:-1], offset + 1):
+                if (
+                    link.types & self._reading.types
+                    and parts[0].links[-1].move == link.move
+                    or self._reading.types <= link.types
+                ):
+                    plan.without.append(Branch(plan.start, plan.steps[:length]))
+
+
+def form_of(wording: Wording) -> Form:
+    return "count" if Mark.COUNT in wording.marks else "yes_no" if wording.yes_or_no else "list"
+
+
+def set_date(plan: Plan, moment: Moment) -> None:
+    match moment.bound:
+        case "before":
+            plan.before = moment.value
+        case "after":
+            plan.after = moment.value
+        case "since":
+            plan.after = moment.eve
+        case _:
+            plan.dated = moment.value
+
+
+def starts_of(wording: Wording, mention: Mention, plan: Plan) -> list[str]:
+    """The page that is named. If the name fits several, none: they are added to the plan's candidates."""
+    if len(mention.pages) == 1 or mention.several:
+        return [page.slug for page in mention.pages]
+    name = spelled(wording.words[mention.start : mention.end])
+    found = [Candidate(name, page.slug, page.title, page.type) for page in mention.pages[:MAX_CANDIDATES]]
+    plan.candidates += [each for each in found if each not in plan.candidates]
+    return []

@@ -1,0 +1,102 @@
+"""Which types of page a move can lead from and to, by the declared schema and by the edges in use."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+from extractors.schema import DEFAULT_TYPE, UNTYPED, Relation, Schema
+from graphsvc.index.graph import Graph
+from graphsvc.retrieval.walk_steps import Move, types_in_use
+
+Types = frozenset[str]
+_UNUSED_ENDS = 0.1
+_UNUSED_RELATION = 0.25
+_UNTYPED_PAGE = 0.3
+
+
+class Reach(NamedTuple):
+    types: Types
+    cost: float  # how far the step strains the schema
+    edges: int
+
+
+class Ends:
+    """It knows of types and counts only, so that no plan is chosen for having answers."""
+
+    def __init__(self, schema: Schema, signatures: list[tuple[str, str, str, int]], used_types: list[str]) -> None:
+        self.schema = schema
+        self.used_types = frozenset(used_types)
+        self.all_types = self.used_types.union(schema.types)
+        self._used: defaultdict[Move, defaultdict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
+        for relation, source, target, edges in signatures:
+            self._used[Move(relation, True)][source][target] = edges
+            self._used[Move(relation, False)][target][source] = edges
+        self.used_relations = tuple(sorted({move.relation for move in self._used} - {UNTYPED}))
+        self.records = frozenset(name for name, declared in schema.types.items() if declared.entries)
+        places = [relation.targets for relation in schema.relations.values() if relation.places_entries]
+        self.events = self.records.union(*places)  # the types whose date is when they happened
+        self._reaches: dict[tuple[Move, Types], Reach | None] = {}
+        self._unspoken: dict[tuple[Types, Types], list[tuple[Move, Types, float]]] = {}
+
+    def relation(self, name: str) -> Relation:
+        return self.schema.relations.get(name) or Relation()
+
+    def reach(self, move: Move, types: Types) -> Reach | None:
+        if (move, types) not in self._reaches:
+            self._reaches[move, types] = self._reach(move, types)
+        return self._reaches[move, types]
+
+    def far_types(self, move: Move) -> Types:
+        """All that the move may lead to."""
+        reach = self.reach(move, self.all_types)
+        return reach.types if reach else self.all_types
+
+    def unspoken(self, types: Types, goal: Types) -> list[tuple[Move, Types, float]]:
+        """The moves that may be meant where no relation is named, each with its cost: the usual one costs least."""
+        if (types, goal) not in self._unspoken:
+            counted = []
+            for name in sorted({*self.used_relations, *self.schema.relations} - {UNTYPED}):
+                declared = self.relation(name)
+                for move in (Move(name, True), Move(name, False)):
+                    used = self._used.get(move, {})
+                    edges = sum(count for near in types for far, count in used.get(near, {}).items() if far in goal)
+                    near, far = _declared_ends(declared, move)
+                    if edges or (types.intersection(near) and goal.intersection(far)):
+                        reach = self.reach(move, types)
+                        counted.append((move, goal & reach.types if reach else goal, edges + 0.3))
+            most = max((edges for _, _, edges in counted), default=1)
+            self._unspoken[types, goal] = [
+                (move, far, min(0.5, 0.12 * math.log(most / edges))) for move, far, edges in counted
+            ]
+        return self._unspoken[types, goal]
+
+    def _reach(self, move: Move, types: Types) -> Reach | None:
+        used = self._used.get(move, {})
+        seen = {far: count for near in types for far, count in used.get(near, {}).items()}
+        declared = self.schema.relations.get(move.relation)
+        near, far = _declared_ends(declared, move) if declared else ((), ())
+        if seen:
+            return Reach(frozenset(seen).union(far), 0, sum(seen.values()))
+        if declared is None or (used and not near and not far and declared.description == ""):
+            return None
+        cost = _UNUSED_ENDS if used else _UNUSED_RELATION
+        if not near:
+            usual = frozenset(each for ends in used.values() for each in ends)
+            return Reach(frozenset(far) or usual | types, cost + _UNUSED_ENDS, 0)
+        if types.isdisjoint(near):
+            if DEFAULT_TYPE not in types:
+                return None
+            cost += _UNTYPED_PAGE
+        return Reach(frozenset(far) or self.all_types, cost, 0)
+
+
+def ends_of(graph: Graph) -> Ends:
+    def survey() -> Ends:
+        signatures = graph.db.execute("SELECT type, source_type, target_type, edges FROM signatures WHERE edges > 0")
+        return Ends(graph.schema, list(signatures), types_in_use(graph))
+
+    return graph.cached("ends", graph.generation, survey)
+
+
+def _declared_ends(relation: Relation, move: Move) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return (relation.sources, relation.targets) if move.forward else (relation.targets, relation.sources)

@@ -1,0 +1,107 @@
+"""Word classes and word forms, from `english.toml`."""
+
+import tomllib
+from enum import StrEnum
+from functools import lru_cache
+from importlib.resources import files
+
+_DATA = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
+
+
+class Mark(StrEnum):
+    """What a word or phrase does to a question, apart from naming a page or a relation."""
+
+    NOW = "now"
+    PAST = "past"
+    EVER = "ever"
+    LATEST = "latest"
+    EARLIEST = "earliest"
+    TRANSITIVE = "transitive"
+    OTHER = "other"
+    SAME = "same"
+    TOGETHER = "together"
+    BOTH = "both"
+    EITHER = "either"
+    NOT = "not"
+    EXCEPT = "except"
+    COUNT = "count"
+    CONNECTION = "connection"
+    UNREAL = "unreal"
+    PADDING = "padding"
+    DATE = "date"
+
+
+def _listed(text: str) -> list[str]:
+    return [" ".join(entry.split()) for entry in text.split(",")]
+
+
+def _class(name: str) -> frozenset[str]:
+    return frozenset(_listed(_DATA["classes"][name]))
+
+
+_IRREGULAR = {form: verb for verb, forms in _DATA["irregular"].items() for form in _listed(forms)}
+
+
+@lru_cache(maxsize=1 << 14)
+def stem(word: str) -> str:
+    """Drop inflection only: `founded` and `founds` meet, while `founder` and `foundation` stay apart."""
+    word = _IRREGULAR.get(word, word)
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    if len(word) > 4 and word.endswith("ing") and set(word[:-3]) & set("aeiouy"):
+        word = word[:-3]
+    elif len(word) > 3 and word.endswith("ed") and not word.endswith("eed"):
+        word = word[:-2]
+    return _trim(word)
+
+
+def verb_of(noun: str) -> str | None:
+    """The stem of what an agent noun does: `reviewer` gives that of `review`."""
+    return _trim(noun[:-2]) if len(noun) > 4 and noun.endswith(("er", "or")) else None
+
+
+def is_past(word: str) -> bool:
+    """Whether this is a past tense or a past participle."""
+    return (word.endswith("ed") and not word.endswith("eed")) or (word in _IRREGULAR and not word.endswith("s"))
+
+
+def _trim(word: str) -> str:
+    if len(word) > 2 and word.endswith("e"):
+        word = word[:-1]
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+
+
+ARTICLES = _class("articles")
+INDEFINITES = _class("indefinites")
+BE = _class("be")
+DO = _class("do")
+HAVE = _class("have")
+PAST_AUXILIARIES = _class("past_auxiliaries")
+PREPOSITIONS = _class("prepositions")
+PARTICLES = _class("particles")
+CONJUNCTIONS = _class("conjunctions")
+RELATIVES = _class("relatives")
+INTERROGATIVES = _class("interrogatives")
+SUBJECTS = _class("subjects")
+OBJECTS = _class("objects")
+POSSESSIVES = _class("possessives")
+SPEAKERS = _class("speakers")
+SOMEBODY = _class("somebody")
+THINGS = _class("things")
+AUXILIARIES = BE | DO | HAVE | _class("modals")
+FUNCTION_WORDS = frozenset[str]().union(
+    *(ARTICLES, AUXILIARIES, PREPOSITIONS, PARTICLES, CONJUNCTIONS, RELATIVES, INTERROGATIVES),
+    *(SUBJECTS, OBJECTS, POSSESSIVES, SPEAKERS, SOMEBODY, THINGS),
+)
+LIGHT_VERBS = frozenset(map(stem, _class("light_verbs")))
+SETTLING = frozenset(map(stem, _class("settling")))
+RANKS = frozenset(map(stem, _class("ranks")))
+# Where a phrase is in two lists, the earlier list has it.
+MARKS = {
+    tuple(phrase.split()): Mark(name) for name, listed in reversed(_DATA["marks"].items()) for phrase in _listed(listed)
+}
+FELLOWS = {role: _listed(nouns) for role, nouns in _DATA["fellows"].items()}
+TWICE = {role: _listed(nouns) for role, nouns in _DATA["twice"].items()}
+ALIKE = [_listed(group) for group in _DATA["alike"]["groups"]]

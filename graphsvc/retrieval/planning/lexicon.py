@@ -1,0 +1,180 @@
+"""The words that stand for each relation and type, gathered from the schema and from the names in use."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from extractors.names import name_words
+from extractors.schema import UNTYPED, Relation
+from graphsvc.index.graph import Graph
+from graphsvc.retrieval.planning import english
+from graphsvc.retrieval.planning.ends import Ends
+from graphsvc.retrieval.planning.english import is_past, stem, verb_of
+from graphsvc.retrieval.walk_steps import Move
+
+ASKED = 0.1
+LOOSE = 0.25
+_KEY = 0.2
+_ALIKE = 0.2
+_PREPOSITION = 0.35
+Stems = tuple[str, ...]
+
+
+class Shape(Enum):
+    ONCE = auto()
+    THERE_AND_BACK = auto()  # a teammate
+    TWICE = auto()  # a skip level
+
+
+class Sense(NamedTuple):
+    """One meaning of a phrase. `move` leads from the verb's subject, or from the one whom the noun describes."""
+
+    move: Move
+    noun: bool
+    cost: float = 0
+    particles: tuple[str, ...] = ()
+    lead: str = ""  # the preposition that opens "in charge of"
+    stative: bool = False  # "be based on" and "stake in" have no passive
+    unsure: bool = False  # the direction is a guess from the relation's name
+    shape: Shape = Shape.ONCE
+    when: str | None = None
+
+
+class Naming(NamedTuple):
+    """A phrase as the name of a type. A vague one, such as "app", does not rule other types out."""
+
+    type: str
+    cost: float = 0
+    vague: bool = False
+
+
+class Lexicon:
+    """Keyed by the stems of a phrase's content words, or by the preposition of a phrase that has none."""
+
+    def __init__(self, ends: Ends) -> None:
+        self.senses: defaultdict[Stems, list[Sense]] = defaultdict(list)
+        self.namings: defaultdict[Stems, list[Naming]] = defaultdict(list)
+        self.glosses: dict[str, Stems] = {}  # the surest wordings, which unknown words are compared with
+        self.gloss_vectors: Any = None  # a row for each, once a question has needed them
+        self.in_use = ends.used_types.union(ends.used_relations)
+        for name in sorted(ends.all_types):
+            self._add_type(name, ends)
+        for name in sorted({*ends.schema.relations, *ends.used_relations}):
+            relation = ends.relation(name)
+            self._add_relation(name, relation, used=name in ends.used_relations)
+            if not relation.description and name != UNTYPED:
+                self._add_name(name)
+        self._add_compounds(english.FELLOWS, Shape.THERE_AND_BACK)
+        self._add_compounds(english.TWICE, Shape.TWICE)
+        self.openings = {key[:size] for key in (*self.senses, *self.namings) for size in range(1, len(key) + 1)}
+        self.stems = {part for key in self.openings for part in key}
+        self.spellings = sorted(part for part in self.stems if len(part) > 3)
+
+    def _add_type(self, name: str, ends: Ends) -> None:
+        key = _stems(name)
+        self.namings[key].append(Naming(name))
+        if name in ends.used_types:
+            self.glosses[name_words(name)] = key
+        if declared := ends.schema.types.get(name):
+            for word in (*declared.names, *declared.asks):
+                self.namings[_stems(word)].append(Naming(name, 0.02))
+            for word in declared.nouns:
+                self.namings[_stems(word)].append(Naming(name, ASKED, vague=True))
+        else:
+            for other in _alike(key[-1]) if key else ():
+                self.namings[other].append(Naming(name, _ALIKE))
+
+    def _add_relation(self, name: str, relation: Relation, *, used: bool) -> None:
+        along, against = Move(name, True), Move(name, False)
+        for move, phrases, roles, asks in (
+            (along, relation.phrases, relation.roles, relation.asks),
+            (against, relation.inverse_phrases, relation.inverse_roles, relation.inverse_asks),
+        ):
+            self._add(phrases, Sense(move, False), gloss=used)
+            self._add(roles, Sense(move, True), gloss=used)
+            self._add((each for each in asks if not each.startswith("the ")), Sense(move, False, ASKED))
+            self._add((each for each in asks if each.startswith("the ")), Sense(move, True, ASKED))
+        self._add(relation.loose_phrases, Sense(along, False, LOOSE))
+        self._add(relation.inverse_loose_phrases, Sense(against, False, LOOSE))
+        self._add(relation.loose_roles, Sense(along, True, LOOSE))
+        self._add(relation.inverse_loose_roles, Sense(against, True, LOOSE))
+        self._add(relation.starts, Sense(along, False, LOOSE + ASKED))
+        self._add(relation.inverse_starts, Sense(against, False, LOOSE + ASKED))
+        self._add(relation.ends, Sense(along, False, LOOSE, when="past"))
+        self._add(relation.inverse_ends, Sense(against, False, LOOSE, when="past"))
+        for nouns, cost in ((relation.nouns, ASKED), (relation.loose_nouns, LOOSE + ASKED)):
+            for noun in nouns:
+                self._add([noun], Sense(along, not _particles(noun), cost, stative=True))
+        for keys, move in ((relation.keys, along), (relation.inverse_keys, against)):
+            # A key such as `manager` describes the page that it points to; one such as `owned_by` is a verb.
+            self._add((key for key in keys if not _is_verb(key)), Sense(move.reversed, True, _KEY))
+
+    def _add(self, phrases: Iterable[str], sense: Sense, *, gloss: bool = False) -> None:
+        for phrase in phrases:
+            key, particles = _stems(phrase), _particles(phrase)
+            entry = sense._replace(particles=particles, stative=sense.stative or phrase.startswith("be "))
+            if key and (first := phrase.removeprefix("be ").split()[0]) in english.PREPOSITIONS:
+                entry = entry._replace(lead=first)
+            if not key:
+                bare = particles[:1] or ((stem("have"),) if phrase == "have" else ())
+                key, entry = bare, entry._replace(particles=(), cost=_PREPOSITION + sense.cost / 2, stative=True)
+            if key and entry not in self.senses[key]:
+                self.senses[key].append(entry)
+            if key and gloss and stem(key[0]) not in english.LIGHT_VERBS:
+                self.glosses[phrase.removeprefix("be ")] = key
+
+    def _add_name(self, name: str) -> None:
+        """A relation that is known only by a name such as `reviewed_by`, `has_part`, `mentor` or `cites`."""
+        along, against = Move(name, True), Move(name, False)
+        words = name_words(name).split()
+        parts = [word for word in words if word not in english.FUNCTION_WORDS] or words
+        if not parts:
+            return
+        linked = words[-1] in english.PREPOSITIONS and words[-1] != "by"
+        holder = along if linked else against
+        agent = words[-1] == "by" or any(verb_of(stem(part)) for part in parts)
+        doer = against if agent and not linked else along
+        senses = [Sense(holder, True, unsure=True), Sense(doer, False, unsure=True)]
+        keys = {tuple(map(stem, parts)): 0.0}
+        for part in parts:
+            forms = [stem(part), *filter(None, [verb_of(stem(part))])]
+            keys = (
+                {other: _ALIKE for form in forms for other in _alike(form)} | {(form,): 0.05 for form in forms} | keys
+            )
+            self.glosses[part] = (stem(part),)
+        for key, cost in keys.items():
+            self.senses[key] += [sense._replace(cost=cost) for sense in senses]
+        if words[0] in english.PREPOSITIONS:
+            self.senses[words[0],].append(Sense(along, False, _PREPOSITION + LOOSE, stative=True, unsure=True))
+
+    def _add_compounds(self, nouns_by_role: dict[str, list[str]], shape: Shape) -> None:
+        for role, nouns in nouns_by_role.items():
+            for sense in [each for each in self.senses.get(_stems(role), ()) if each.noun and not each.cost]:
+                self._add(nouns, sense._replace(shape=shape))
+
+
+def lexicon_of(graph: Graph, ends: Ends) -> Lexicon:
+    return graph.cached("lexicon", (ends.used_relations, ends.used_types), lambda: Lexicon(ends))
+
+
+def _stems(phrase: str) -> Stems:
+    return tuple(stem(word) for word in name_words(phrase).split() if word not in english.FUNCTION_WORDS)
+
+
+def _particles(phrase: str) -> tuple[str, ...]:
+    """The prepositions and particles that a phrase ends with."""
+    words = name_words(phrase).split()
+    end = len(words)
+    while end and (words[end - 1] in english.PREPOSITIONS or words[end - 1] in english.PARTICLES):
+        end -= 1
+    return tuple(words[end:])
+
+
+def _is_verb(key: str) -> bool:
+    return bool(_particles(key)) or is_past(key) or stem(key) in english.RANKS
+
+
+def _alike(word: str) -> list[Stems]:
+    groups = [group for group in english.ALIKE if word in map(stem, group)]
+    return [_stems(other) or (other,) for group in groups for other in group if stem(other) != word]

@@ -1,0 +1,96 @@
+"""One way to read part of a question: where it starts, the steps from there, and the words that it accounts for."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from graphsvc.retrieval.planning.cues import Cue
+from graphsvc.retrieval.planning.ends import Types
+from graphsvc.retrieval.planning.lexicon import Naming, Sense
+from graphsvc.retrieval.planning.mentions import Mention
+from graphsvc.retrieval.walk_steps import Move
+
+
+class Join(Enum):
+    ALL = auto()
+    ANY = auto()
+
+
+class Link(NamedTuple):
+    """A step that the word `at` stands for. With no `sense`, only its far type was said."""
+
+    move: Move
+    at: int
+    types: Types
+    sense: Sense | None
+    only: str | None = None  # the type that the question asks for there
+
+
+class Reading(NamedTuple):
+    """It starts at a mention, or from the `parts` that it joins, and spans `words[left:right]`."""
+
+    left: int
+    right: int
+    types: Types
+    used: int  # a bit for each word that it accounts for
+    mention: Mention | None = None
+    parts: tuple["Reading", ...] = ()
+    join: Join = Join.ALL
+    links: tuple[Link, ...] = ()
+    only: str | None = None  # the type that the question asks of the joined parts
+    role: Move | None = None  # one that the pages reached must be able to make: "which *advisers* attended"
+    inner: "Reading | None" = None  # as it was before its last step
+    whole: bool = False
+
+    @classmethod
+    def of(cls, mention: Mention, kind: str) -> "Reading":
+        return cls(mention.start, mention.end, frozenset([kind]), (1 << mention.end) - (1 << mention.start), mention)
+
+    @classmethod
+    def joining(cls, join: Join, first: "Reading", second: "Reading", types: Types) -> "Reading":
+        parts = [
+            part
+            for side in (first, second)
+            for part in (side.parts if side.parts and not side.links and side.join is join else [side])
+        ]
+        left, right = min(first.left, second.left), max(first.right, second.right)
+        return cls(left, right, types, first.used | second.used, None, tuple(parts), join)
+
+    @property
+    def key(self) -> object:
+        """Of readings with one key, only the cheapest can lead to the best reading of the whole."""
+        origin = self.mention[:2] if self.mention else len(self.parts)
+        return self.left, self.right, self.types, origin, self.links[-1].move if self.links else None
+
+    @property
+    def bare(self) -> bool:
+        """Whether it is only a name."""
+        return not self.links and not self.parts
+
+    @property
+    def checks(self) -> bool:
+        """Whether it asks if a walk reaches a page that is named."""
+        return not self.links and any(part.bare for part in self.parts)
+
+    def chains(self) -> Iterator["Reading"]:
+        """Itself and its parts, innermost first."""
+        for part in self.parts:
+            yield from part.chains()
+        yield self
+
+    def covering(self, cue: Cue) -> "Reading":
+        return Reading(min(self.left, cue.start), max(self.right, cue.end), self.types, self.used | cue.mask, *self[4:])
+
+    def extended(self, links: list[Link], inner: "Reading") -> "Reading":
+        return Reading(
+            self.left, self.right, links[-1].types, self.used, self.mention, self.parts, self.join,
+            (*self.links, *links), self.only, None, inner,
+        )  # fmt: skip
+
+    def narrowed(self, naming: Naming) -> "Reading":
+        types = frozenset([naming.type])
+        if naming.vague:
+            return self._replace(types=types)
+        if not self.links:
+            return self._replace(types=types, only=naming.type)
+        return self._replace(types=types, links=(*self.links[:-1], self.links[-1]._replace(only=naming.type)))

@@ -1,0 +1,85 @@
+"""A question as a row of words, with their case, punctuation and marks."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from extractors.names import name_words
+from graphsvc.retrieval.planning.english import FUNCTION_WORDS, MARKS, Mark, stem
+
+_WORD = re.compile(r"[^\W_]+")
+_CLAUSE_BREAK = re.compile(r"[?!;\n—]|[.:]\s|\s[-–]+\s")
+_LONGEST_MARK = max(map(len, MARKS))
+_MARK_STARTS = {phrase[0] for phrase in MARKS}
+
+
+@dataclass(slots=True)
+class Word:
+    text: str  # folded, as names are
+    stem: str
+    written: str
+    gap: str  # what stands between it and the word before
+    start: int
+    capital: bool  # written with a capital where English would not need one
+    function: bool
+    named: bool = False  # surely part of a page's name, and so no part of the grammar
+    mark: Mark | None = None
+    clause: int = 0
+
+    @property
+    def plain(self) -> str:
+        """The word as grammar sees it."""
+        return "" if self.named else self.text
+
+    @property
+    def content(self) -> bool:
+        return self.named or not (self.function or self.mark)
+
+
+def split_words(question: str) -> list[Word]:
+    words: list[Word] = []
+    end = 0
+    matches = list(_WORD.finditer(question))
+    # Case says nothing in a question that is all in capitals, or in title case.
+    cased = any(match[0].islower() for match in matches)
+    for match in matches:
+        gap, end = question[end : match.start()], match.end()
+        opens = not words or _CLAUSE_BREAK.search(gap) is not None
+        capital = cased and not opens and not match[0].islower() and match[0] != "I" and not match[0].isdigit()
+        for text in name_words(match[0]).split():
+            words.append(Word(text, stem(text), match[0], gap, match.start(), capital, text in FUNCTION_WORDS))
+            gap = ""
+    return words
+
+
+def tidy(question: str) -> str:
+    return unicodedata.normalize("NFC", question).replace("’", "'").replace("‘", "'")
+
+
+def mark_words(words: list[Word]) -> None:
+    """Give marks and clause numbers, once it is known which words are names."""
+    clause = position = 0
+    for before, word in zip(words, words[1:], strict=False):
+        clause += not (before.named and word.named) and _CLAUSE_BREAK.search(word.gap) is not None
+        word.clause = clause
+    texts = ["" if word.mark else word.plain for word in words]
+    while position < len(words):
+        length = 1
+        if texts[position] in _MARK_STARTS:
+            for size in range(min(_LONGEST_MARK, len(words) - position), 0, -1):
+                if mark := MARKS.get(tuple(texts[position : position + size])):
+                    length = size
+                    for word in words[position : position + size]:
+                        word.mark = mark
+                    break
+        position += length
+
+
+def spelled(words: list[Word]) -> str:
+    """These words as the question wrote them."""
+    parts = []
+    for before, word in zip([None, *words], words, strict=False):
+        if before is None or before.start != word.start:
+            adjacent = before is not None and before.start + len(before.written) + len(word.gap) == word.start
+            parts += [word.gap if adjacent else " ", word.written]
+    return "".join(parts).strip()
