@@ -21,7 +21,9 @@ def test_ranking_metrics_agree_with_ir_measures():
     gold = {question: set(random.sample(slugs, random.randint(1, 13))) for question in rankings}
     qrels = {question: dict.fromkeys(answers, 1) for question, answers in gold.items()}
     run = {question: {slug: -float(at) for at, slug in enumerate(ranking)} for question, ranking in rankings.items()}
-    theirs = {(each.query_id, each.measure): each.value for each in ir_measures.iter_calc(MEASURES.values(), qrels, run)}
+    theirs = {
+        (each.query_id, each.measure): each.value for each in ir_measures.iter_calc(MEASURES.values(), qrels, run)
+    }
     for question, ranking in rankings.items():
         ours = ranking_scores(ranking, gold[question], set())
         for name, measure in MEASURES.items():
@@ -33,7 +35,9 @@ def test_trec_files_reproduce_the_reported_means():
     files = trec_files(report)
     for arm in ("text", "full"):
         qrels = ir_measures.read_trec_qrels(files["eval.qrels"])
-        theirs = ir_measures.calc_aggregate(MEASURES.values(), qrels, ir_measures.read_trec_run(files[f"eval.{arm}.run"]))
+        theirs = ir_measures.calc_aggregate(
+            MEASURES.values(), qrels, ir_measures.read_trec_run(files[f"eval.{arm}.run"])
+        )
         for name, measure in MEASURES.items():
             assert report.metrics[f"questions.all.{arm}.{name}"] == pytest.approx(theirs[measure])
 
@@ -52,7 +56,11 @@ def test_a_repeated_result_counts_once():
 
 
 def test_set_scores():
-    assert set_scores({"a", "b", "c", "d"}, {"a", "z"}) == {"precision": 0.25, "recall": 0.5, "f1": pytest.approx(1 / 3)}
+    assert set_scores({"a", "b", "c", "d"}, {"a", "z"}) == {
+        "precision": 0.25,
+        "recall": 0.5,
+        "f1": pytest.approx(1 / 3),
+    }
     assert set_scores(set(), {"a"}) == {"precision": 0, "recall": 0, "f1": 0}
 
 

@@ -81,7 +81,12 @@ def test_a_bad_suite_is_named(make_suite, cli, rows, files, message):
 
 
 def test_a_brainbench_world_becomes_pages_edges_and_questions(tmp_path, score):
-    facts = {"founders": ["people/ila"], "employees": ["people/oren", "people/no-page"], "advisors": [], "motto": "hush"}
+    facts = {
+        "founders": ["people/ila"],
+        "employees": ["people/oren", "people/no-page"],
+        "advisors": [],
+        "motto": "hush",
+    }
     records = [
         {"slug": "companies/tolvex", "type": "company", "title": 'Tolvex: "pumps"', "_facts": facts},
         {"slug": "people/ila", "type": "person", "title": "Ila", "timeline": ["- one", "- two"]},

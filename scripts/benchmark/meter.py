@@ -1,0 +1,101 @@
+"""Wall time, CPU time and peak memory."""
+
+import resource
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import psutil
+
+from scripts.benchmark.results import Timing, percentile
+
+_SAMPLE_SECONDS = 0.02
+_SAMPLES_BETWEEN_LISTINGS = 10  # listing a process's children reads the whole process table
+_Item = TypeVar("_Item")
+
+
+@dataclass
+class Meter:
+    milliseconds: list[float] = field(default_factory=list)
+    cpu_seconds: float = 0
+    peak_mb: float = 0
+    processes: list[psutil.Process] = field(default_factory=list)  # whose memory counts, with their children's
+
+    @contextmanager
+    def call(self) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.milliseconds.append((time.perf_counter() - started) * 1000)
+
+    def timing(self, name: str) -> Timing:
+        calls = len(self.milliseconds)
+        p50, p95 = (percentile(self.milliseconds, share) for share in (0.5, 0.95))
+        return Timing(name, calls, p50, p95, self.cpu_seconds * 1000 / calls, self.peak_mb)
+
+
+@contextmanager
+def metering(process: psutil.Process | None = None) -> Iterator[Meter]:
+    """Of a running process or, with none, of the commands that are run and waited for meanwhile."""
+    meter = Meter(processes=[process] if process else [])
+    stop = threading.Event()
+    sampler = threading.Thread(target=_sample_memory, args=(meter, stop), daemon=True)
+    before = _cpu_seconds(process)
+    sampler.start()
+    try:
+        yield meter
+    finally:
+        stop.set()
+        sampler.join()
+    meter.cpu_seconds = _cpu_seconds(process) - before
+
+
+def time_calls(
+    name: str, process: psutil.Process, call: Callable[[_Item], object], items: Iterable[_Item], seconds: float
+) -> Timing:
+    """One call for each item, until they or the seconds run out."""
+    deadline = time.monotonic() + seconds
+    with metering(process) as meter:
+        for item in items:
+            with meter.call():
+                call(item)
+            if time.monotonic() > deadline:
+                break
+    return meter.timing(name)
+
+
+def _cpu_seconds(process: psutil.Process | None) -> float:
+    if process is None:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+    total = 0.0
+    for member in _family([process]):
+        with suppress(psutil.Error):
+            total += sum(member.cpu_times()[:4])  # its own, and that of children that have ended
+    return total
+
+
+def _family(processes: list[psutil.Process]) -> list[psutil.Process]:
+    family = list(processes)
+    for process in processes:
+        with suppress(psutil.Error):
+            family += process.children(recursive=True)
+    return family
+
+
+def _sample_memory(meter: Meter, stop: threading.Event) -> None:
+    children: list[psutil.Process] = []
+    samples = 0
+    while True:
+        samples += 1
+        if samples % _SAMPLES_BETWEEN_LISTINGS == 0:
+            children = _family(meter.processes)
+        resident = 0
+        for member in {*meter.processes, *children}:
+            with suppress(psutil.Error):
+                resident += member.memory_info().rss
+        meter.peak_mb = max(meter.peak_mb, resident / 1e6)
+        if stop.wait(_SAMPLE_SECONDS):
+            return
