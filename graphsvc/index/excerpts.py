@@ -16,7 +16,12 @@ _LABEL_CHARS = 150
 TABLES = """
 -- A change gives a node a later revision, and a node that has gone keeps an empty row, so that a copy in memory can
 -- catch up by reading only the rows past the last one that it saw.
-CREATE TABLE excerpts (revision INTEGER PRIMARY KEY AUTOINCREMENT, node INTEGER NOT NULL UNIQUE, keys BLOB NOT NULL);
+CREATE TABLE excerpts (
+    revision INTEGER PRIMARY KEY AUTOINCREMENT,
+    node INTEGER NOT NULL UNIQUE,
+    keys BLOB NOT NULL,  -- key_of each excerpt, end to end
+    passages TEXT NOT NULL  -- JSON list: the passage of each excerpt
+);
 """
 
 
@@ -37,6 +42,10 @@ def excerpts_of(title: str, fields: str, passages: list[Passage]) -> list[Excerp
         rest += [Excerpt(position, f"{label}: {piece}") for piece in _pieces(passage.text)]
     about = fields[:_LABEL_CHARS].replace("\n", ", ")
     return [Excerpt(0, f"{title} ({about}):{opening[:_LEAD_CHARS]}"), *rest]
+
+
+def row(node_id: int, excerpts: list[Excerpt]) -> tuple[int, bytes, str]:
+    return node_id, keys_of(excerpts), str([excerpt.passage for excerpt in excerpts])
 
 
 def keys_of(excerpts: Iterable[Excerpt]) -> bytes:

@@ -4,9 +4,10 @@ The index has a row for each whole node, and a long node has a further row for e
 one relevant passage is not drowned by the rest.
 """
 
+import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import apsw
 
@@ -15,8 +16,9 @@ from graphsvc.index import excerpts, facets
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 STRETCH_BITS = 7  # a row's id is its node, then this many bits for the stretch, where 0 is the whole node
-_LONG_CHARS = 6000
-_STRETCH_CHARS = 2000
+STRETCH_MASK = (1 << STRETCH_BITS) - 1
+_SHORT_PASSAGES = 16
+_STRETCH_PASSAGES = 6
 # Scripts that put no spaces between words: Thai, Lao, Burmese, Khmer, kana, Han and Hangul (for its particles).
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
@@ -25,42 +27,57 @@ _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _SIGNS = re.compile(r"(?:\+(?<=\b[A-Za-z]\+)\+|#(?<=\b[A-Za-z]#))(?!\w)")
 
 TABLES = f"""
+-- A node's passages have consecutive ids.
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY, node INTEGER NOT NULL, line INTEGER NOT NULL, text TEXT NOT NULL, heading TEXT NOT NULL
 );
 CREATE INDEX passages_by_node ON passages (node);
 CREATE TABLE labels (node INTEGER PRIMARY KEY, names TEXT NOT NULL, fields TEXT NOT NULL);
+-- How many nodes each type has, and how many rows of `words`.
+CREATE TABLE population (type TEXT PRIMARY KEY, nodes INTEGER NOT NULL, rows INTEGER NOT NULL) WITHOUT ROWID;
 CREATE VIRTUAL TABLE words USING fts5 (names, fields, body, content = '', tokenize = '{TOKENIZER}');
 INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
 {facets.TABLES}{excerpts.TABLES}"""
 
 
 def store(db: apsw.Connection, nodes: list[tuple[int, Node]]) -> None:
-    passages, labels, rows, values, keys = [], [], [], [], []
+    passages, labels, rows, values, keys, counts = [], [], [], [], [], []
     for node_id, node in sorted(nodes, key=lambda each: each[0]):  # FTS5 writes a segment whenever a row id falls
         stated = facets.values_of(node)
         names = "\n".join(dict.fromkeys([node.title, *node.aliases, node.anchor]))
         fields = "\n".join([node.type, *facets.searchable_text(stated)])
         passages += [(node_id, each.line, each.text, each.heading) for each in node.passages]
         labels.append((node_id, names, fields))
-        rows += _rows(node_id, names, fields, node.passages)
+        rows += (own := _rows(node_id, names, fields, node.passages))
+        counts.append((node.type, len(own)))
         values += facets.rows(node_id, stated)
-        keys.append((node_id, excerpts.keys_of(excerpts.excerpts_of(node.title, fields, node.passages))))
+        keys.append(excerpts.row(node_id, excerpts.excerpts_of(node.title, fields, node.passages)))
     db.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", passages)
     db.executemany("INSERT INTO labels VALUES (?, ?, ?)", labels)
     db.executemany("INSERT OR IGNORE INTO facets VALUES (?, ?, ?, ?)", values)
-    db.executemany("INSERT OR REPLACE INTO excerpts VALUES (NULL, ?, ?)", keys)
+    db.executemany("INSERT OR REPLACE INTO excerpts VALUES (NULL, ?, ?, ?)", keys)
+    db.executemany(
+        "INSERT INTO population VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET nodes = nodes + 1, rows = rows + ?2",
+        counts,
+    )
     db.executemany("INSERT INTO words (rowid, names, fields, body) VALUES (?, ?, ?, ?)", rows)
 
 
 def remove(db: apsw.Connection, node_id: int) -> None:
-    """FTS5 is told each word that goes: its shorter way to delete leaves the totals that BM25 uses as they were."""
+    """FTS5 is told each word that goes: its shorter way to delete leaves the totals that BM25 uses as they were.
+
+    The node's row in `nodes` must still be the old one.
+    """
     [(names, fields)] = db.execute("DELETE FROM labels WHERE node = ? RETURNING names, fields", (node_id,))
     rows = _rows(node_id, names, fields, read_passages(db, node_id))
     db.executemany("INSERT INTO words (words, rowid, names, fields, body) VALUES ('delete', ?, ?, ?, ?)", rows)
     db.execute("DELETE FROM passages WHERE node = ?", (node_id,))
     db.execute("DELETE FROM facets WHERE node = ?", (node_id,))
-    db.execute("INSERT OR REPLACE INTO excerpts VALUES (NULL, ?, x'')", (node_id,))
+    db.execute("INSERT OR REPLACE INTO excerpts VALUES (NULL, ?, x'', '[]')", (node_id,))
+    db.execute(
+        "UPDATE population SET nodes = nodes - 1, rows = rows - ? WHERE type = (SELECT type FROM nodes WHERE id = ?)",
+        (len(rows), node_id),
+    )
 
 
 def read_passages(db: apsw.Connection, node_id: int) -> list[Passage]:
@@ -82,17 +99,18 @@ def spell(text: str) -> str:
     return text
 
 
-def _rows(node_id: int, names: str, fields: str, passages: list[Passage]) -> Iterator[tuple[int, str, str, str]]:
-    whole, names, body = node_id << STRETCH_BITS, spell(names), _body(passages)
-    yield whole, names, spell(fields), body
-    if len(body) > _LONG_CHARS:
-        size = max(_STRETCH_CHARS, len(body) >> (STRETCH_BITS - 1))
-        start, row = 0, whole
-        while start < len(body):
-            end = body.find("\n", start + size) + 1 or len(body)
-            row += 1
-            yield row, names, "", body[start:end]
-            start = end
+def stretch_length(passages: int) -> int:
+    """How many passages make a stretch, in a node that has this many. A short node is not divided."""
+    if passages <= _SHORT_PASSAGES:
+        return _SHORT_PASSAGES
+    return max(_STRETCH_PASSAGES, math.ceil(passages / STRETCH_MASK))
+
+
+def _rows(node_id: int, names: str, fields: str, passages: list[Passage]) -> list[tuple[int, str, str, str]]:
+    whole, names, length = node_id << STRETCH_BITS, spell(names), stretch_length(len(passages))
+    starts = range(0, len(passages), length) if len(passages) > length else ()
+    stretches = [(row, names, "", _body(passages[at : at + length])) for row, at in enumerate(starts, whole + 1)]
+    return [(whole, names, spell(fields), _body(passages)), *stretches]
 
 
 def _body(passages: Iterable[Passage]) -> str:

@@ -1,5 +1,6 @@
 """Which nodes pass a caller's filters."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
@@ -35,13 +36,18 @@ def matching(graph: Graph, filters: Filters | None) -> set[int] | None:
     return set.intersection(*passing) if passing else None
 
 
+def path_prefix(path: str) -> str:
+    """`./notes/`, `/notes` and `notes/**` are all `notes`, and `.` is the empty prefix that covers everything."""
+    return re.sub(r"^\.(?:/|$)|(?:/\*+|\.md)$", "", path.strip()).strip("/")
+
+
 def _ids(graph: Graph, select: _Select) -> set[int]:
     ids = graph.db.execute(f"WITH passing (id) AS ({select[0]}) SELECT json_group_array(id) FROM passing", select[1])
     return set(msgspec.json.decode(ids.get))
 
 
 def _selects(graph: Graph, filters: Filters) -> Iterator[_Select]:
-    paths = [path.removeprefix("./").strip("/").removesuffix(".md") for path in _listed(filters.path)]
+    paths = [path_prefix(path) for path in _listed(filters.path)]
     if paths and all(paths):
         yield (f"SELECT nodes.id FROM json_each(?) AS prefix CROSS JOIN nodes ON {_under('page')}", (json_list(paths),))
     if types := _listed(filters.type):

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.search.filters import matching
-from graphsvc.retrieval.search.fusion import DEPTH, best_first, fuse, ranks_of
+from graphsvc.retrieval.search.fusion import Fusion
 from graphsvc.retrieval.search.options import Filters
-from graphsvc.retrieval.search.text import TextSearch
 from graphsvc.retrieval.vectors import Vectors
 
 
@@ -32,12 +31,12 @@ def find(
     """The nodes that best match a text, whether or not they are still current."""
     if (typed := matching(graph, Filters(type=tuple(types)))) is not None:
         among = typed if among is None else typed.intersection(among)
-    depth = max(DEPTH, limit)
-    words = TextSearch(graph, text)
-    near = vectors.nearest(graph, text, depth, among) if vectors else {}
-    by_meaning = best_first(graph, {node: match.score for node, match in near.items()})
-    scores = best_first(graph, fuse({"text": ranks_of(words.best(depth, among)), "vector": ranks_of(by_meaning)}))
+    fusion = Fusion(graph, text, limit, among)
+    fusion.add_text()
+    if vectors:
+        fusion.add_vector(vectors)
+    scores = fusion.scores()
     return [
-        Hit(node, scores[node], coverage, near[node].similarity if node in near else None)
-        for node, coverage in words.coverage(list(scores)[:limit]).items()
+        Hit(node, scores[node], coverage, fusion.near[node].similarity if node in fusion.near else None)
+        for node, coverage in fusion.words.coverage(list(scores)[:limit]).items()
     ]

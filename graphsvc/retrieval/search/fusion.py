@@ -1,32 +1,85 @@
-"""Reciprocal rank fusion."""
+"""Ranks from each arm, and their reciprocal rank fusion."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
 
-from graphsvc.index.graph import Graph
+from extractors.model import Role
+from graphsvc.index.graph import Graph, NodeRow
+from graphsvc.retrieval.search.passages import Passages
+from graphsvc.retrieval.search.text import TextSearch
+from graphsvc.retrieval.vectors import Match, Vectors
 
-DEPTH = 40  # how many nodes each arm ranks, unless more are asked for
-_OFFSET = 5
-_WEIGHTS = {"text": 1.0, "vector": 1.0, "graph": 0.3}
-
-Ranks = dict[str, dict[int, int]]  # for each arm, the rank of each node from 1
-
-
-def ranks_of(ordered: Iterable[int]) -> dict[int, int]:
-    return {node: rank for rank, node in enumerate(ordered, 1)}
-
-
-def fuse(ranks: Ranks) -> dict[int, float]:
-    """A node that is first in all three arms scores 1."""
-    scores: defaultdict[int, float] = defaultdict(float)
-    scale = (_OFFSET + 1) / sum(_WEIGHTS.values())
-    for arm, ranked in ranks.items():
-        for node, rank in ranked.items():
-            scores[node] += scale * _WEIGHTS[arm] / (_OFFSET + rank)
-    return dict(scores)
+DEPTH = 30  # how many nodes each arm ranks, unless more are asked for
+# The usual offset of 60 lets two middling ranks beat a first, and the arms are each right where the other is blind.
+_OFFSET = 3
+_WEIGHTS = {"text": 1.15, "vector": 1.0, "graph": 0.3, "rerank": 2.0}
+_READ_CLOSELY = 10
+_PASSAGE_WEIGHT = 0.7
+_TYPE_SAMPLE = 10
+_TYPE_POWER = 0.3
+_NOT_CONTENT = 0.4  # a catalogue or a template has the words of many questions, and the answer to none
 
 
-def best_first(graph: Graph, scores: Mapping[int, float]) -> dict[int, float]:
-    """Ties go by slug, because ids depend on the order of writes. A node that this snapshot lacks is left out."""
-    nodes = graph.nodes(scores)
-    return {node: scores[node] for node in sorted(nodes, key=lambda node: (-scores[node], nodes[node].slug))}
+class Fusion:
+    """Gathers the arms of one search."""
+
+    def __init__(self, graph: Graph, text: str, depth: int, among: Collection[int] | None) -> None:
+        self._graph = graph
+        self._text = text
+        self._depth = max(DEPTH, depth)
+        self._among = among
+        self.words = TextSearch(graph, text)
+        self.passages = Passages(graph, self.words)
+        self.near: dict[int, Match] = {}
+        self.nodes: dict[int, NodeRow] = {}
+        self.ranks: dict[str, dict[int, int]] = {}  # for each arm, the rank of each node from 1
+
+    def add(self, arm: str, ordered: Iterable[int]) -> None:
+        self.ranks[arm] = {node: rank for rank, node in enumerate(ordered, 1)}
+        self.load(self.ranks[arm])
+
+    def load(self, ids: Iterable[int]) -> None:
+        if missing := [node for node in ids if node not in self.nodes]:
+            self.nodes |= self._graph.nodes(missing)
+
+    def add_text(self) -> None:
+        scores = self.words.best(self._depth, self._among)
+        leaders = self.passages.by_words(islice(scores, _READ_CLOSELY))
+        if best_passage := max((best.score for best in leaders.values()), default=0):
+            scale = _PASSAGE_WEIGHT * max(scores.values()) / best_passage
+            scores |= {node: scores[node] + scale * best.score for node, best in leaders.items()}
+        self.add("text", sorted(scores, key=lambda node: -scores[node]))
+
+    def add_vector(self, vectors: Vectors) -> None:
+        self.near = vectors.nearest(self._graph, self._text, self._depth, self._among)
+        scores = {node: match.score for node, match in self.near.items()}
+        cut = sorted(scores.values(), reverse=True)[: self._depth]
+        self.add("vector", islice(self._best_first({n: s for n, s in scores.items() if s >= cut[-1]}), self._depth))
+
+    def scores(self) -> dict[int, float]:
+        """Best first, and all below 1."""
+        scores: defaultdict[int, float] = defaultdict(float)
+        for arm, ranked in self.ranks.items():
+            for node, rank in ranked.items():
+                scores[node] += _WEIGHTS[arm] / (_OFFSET + rank)
+        lifts = self._type_lifts() if len(self.ranks) > 1 else {}
+        for node in scores:
+            row = self.nodes[node]
+            scores[node] *= lifts.get(row.type, 1) * (1 if row.role == Role.CONTENT else _NOT_CONTENT)
+        return self._best_first({node: score / (1 + score) for node, score in scores.items()})
+
+    def _type_lifts(self) -> dict[str, float]:
+        """A question is probably about the type of page that is more common near it than in the vault at large."""
+        nearest = Counter(self.nodes[node].type for node in islice(self.ranks.get("vector", ()), _TYPE_SAMPLE))
+        if not nearest or self._among is not None:
+            return {}
+        population = dict(self._graph.db.execute("SELECT type, nodes FROM population"))
+        expected = nearest.total() / sum(population.values())
+        return {kind: ((nearest[kind] + 1) / (expected * n + 1)) ** _TYPE_POWER for kind, n in population.items()}
+
+    def _best_first(self, scores: Mapping[int, float]) -> dict[int, float]:
+        """Ties go by slug, because ids depend on the order of writes. A node that this snapshot lacks is left out."""
+        self.load(scores)
+        known = (node for node in scores if node in self.nodes)
+        return {node: scores[node] for node in sorted(known, key=lambda node: (-scores[node], self.nodes[node].slug))}

@@ -1,6 +1,6 @@
 """Whether a page is still current, and what has taken its place."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -67,7 +67,7 @@ def successors_of(graph: Graph, ids: Collection[int]) -> Successors:
 
 
 def successors_first(
-    graph: Graph, scores: dict[int, float], limit: int, passing: Collection[int] | None
+    graph: Graph, scores: dict[int, float], limit: int, may_enter: Callable[[int], bool]
 ) -> dict[int, float]:
     """The first `limit` of a ranking, where what replaces a page comes just before it, with its score.
 
@@ -79,7 +79,7 @@ def successors_first(
     visited: set[int] = set()
     for node in best:
         for newer in _newest_first(successors, node, visited):
-            if (newer.id in scores or newer.id not in successors) and (passing is None or newer.id in passing):
+            if (newer.id in scores or newer.id not in successors) and may_enter(newer.id):
                 ordered.setdefault(newer.id, scores[node])
         ordered.setdefault(node, scores[node])
     return dict(list(ordered.items())[:limit])

@@ -12,6 +12,9 @@ from extractors.names import fold
 from graphsvc.index.fulltext import TOKENIZER, UNSPACED, spell
 
 _MAX_TERMS = 32
+_SHORTEST_START = 3
+_WIDE_PUNCTUATION = re.compile("[\u00a0\u00a1\u00ab\u00bb\u00bf\u2000-\u206f]")
+_PUNCTUATION_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _CODE = re.compile(r"\b[^\W_]+(?:[-_./:][^\W_]+)+")
 _STOP_WORDS = frozenset(
@@ -28,7 +31,7 @@ _STOP_WORDS = frozenset(
 
 class Term(NamedTuple):
     phrase: str  # quoted for FTS5
-    start: str  # how every form of it begins, in folded text
+    start: bytes  # how every form of it begins, in `plain` text
 
 
 def terms_of(text: str) -> list[Term]:
@@ -39,22 +42,31 @@ def terms_of(text: str) -> list[Term]:
     for position, piece in enumerate(_UNSPACED_RUN.split(text)):
         if position % 2:
             for pair in map("".join, pairwise(piece)) if len(piece) > 1 else piece:
-                terms[pair] = Term(_quoted(spell(pair)), fold(pair))
+                terms[pair] = _term(spell(pair))
             continue
         spelled = spell(piece).encode()
         for start, end, stem in _tokenizer()(spelled, apsw.FTS5_TOKENIZE_QUERY, None):
             word = spelled[start:end].decode()
-            shared = commonprefix([fold(word), stem])
             is_acronym = len(word) > 1 and word.isupper() and not text.isupper()
             kept = stopped if word.lower() in _STOP_WORDS and not is_acronym else terms
-            kept.setdefault(stem, Term(_quoted(word), shared or fold(word)))
+            kept.setdefault(stem, _term(word, stem))
         # The parts of `ZRV-0412` or `2.10.3` say little apart, so it is also looked for whole.
-        terms |= {code: Term(_quoted(code), fold(code)) for code in _CODE.findall(piece) if re.search(r"\d", code)}
+        terms |= {code: _term(code) for code in _CODE.findall(piece) if re.search(r"\d", code)}
     return list((terms or stopped).values())[:_MAX_TERMS]
 
 
-def _quoted(words: str) -> str:
-    return f'"{words}"'  # only letters, digits and joiners get here, so there is no quote to escape
+def plain(text: str) -> bytes:
+    """A space before and after every word. Looking for a term's start in this is far quicker than stemming it."""
+    if not text.isascii():
+        text = _WIDE_PUNCTUATION.sub(" ", text)
+    return f" {fold(spell(text))} ".encode().translate(_PUNCTUATION_TO_SPACES)
+
+
+def _term(words: str, stem: str = "") -> Term:
+    """Only letters, digits and joiners get here, so there is no quote to escape."""
+    shared = commonprefix([fold(words), stem])
+    start = plain(shared).rstrip() if len(shared) >= _SHORTEST_START else b" %s " % plain(words).strip()
+    return Term(f'"{words}"', start)
 
 
 @cache

@@ -1,50 +1,103 @@
-"""The text arm: BM25 over whole nodes and the stretches of long ones."""
+"""BM25 from FTS5, over whole nodes and the stretches of long ones."""
 
 import math
 from collections.abc import Collection
+from typing import Any
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from graphsvc.index.database import json_list
-from graphsvc.index.fulltext import STRETCH_BITS
+from graphsvc.index.fulltext import STRETCH_BITS, STRETCH_MASK
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.search.terms import Term, terms_of
 
-_SCORE = "bm25(words, 4.0, 1.0, 1.0)"  # names, fields, body
-_NODE = f"(words.rowid >> {STRETCH_BITS})"
+_Ids = NDArray[np.int64]
+_SCORE = "-bm25(words, 4.0, 1.0, 1.0)"  # names, fields, body
+_SCALE = 1e12  # whole numbers cross from SQLite much faster than floats
+_SCORED_ROWS = 1000  # scoring a row costs ten times as much as listing it, so past this they are sifted first
 
 
 class TextSearch:
     def __init__(self, graph: Graph, text: str) -> None:
-        self._graph = graph
-        self.terms = terms_of(text)
-        count = "SELECT count(*) FROM words WHERE words MATCH ?"
-        self._rows = {term: graph.db.execute(count, (term.phrase,)).get for term in self.terms}
-        self._total = graph.db.execute("SELECT count(*) FROM labels").get
-
-    def weight(self, term: Term) -> float:
-        return math.log(1 + (self._total + 1) / (self._rows[term] + 0.5))
+        self._db = graph.db
+        total = self._db.execute("SELECT total(rows) FROM population").get
+        # FTS5 gives no weight to a term that half of the rows hold, so there is no need to count further.
+        self._too_common = max(int(total) // 2, _SCORED_ROWS)
+        count = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
+        self._rows = {term: self._db.execute(count, (term.phrase, self._too_common)).get for term in terms_of(text)}
+        self._weights = {term: math.log(1 + (total - rows + 0.5) / (rows + 0.5)) for term, rows in self._rows.items()}
+        self.weights = {term: weight for term, weight in self._weights.items() if self._rows[term]}  # those that occur
+        self.stretches: dict[int, int] = {}  # the best of each long node that `best` has given, from 0
 
     def best(self, depth: int, among: Collection[int] | None) -> dict[int, float]:
-        if not self.terms:
+        """Each node's score is that of its best row. They come best first, and ties go by slug."""
+        rarest_first = sorted(self.weights, key=self._rows.__getitem__)
+        terms = [term for term in rarest_first if self._rows[term] < self._too_common] or rarest_first[:2]
+        if not terms:
             return {}
-        within = "" if among is None else f"AND {_NODE} IN (SELECT value FROM json_each(:among))"
-        found = self._graph.db.execute(
-            f"WITH scored AS MATERIALIZED (SELECT {_NODE} AS node, -{_SCORE} AS score FROM words"
-            f" WHERE words MATCH :terms {within}) SELECT json_group_array(json_array(node, score)) FROM"
-            " (SELECT node, max(score) AS score FROM scored JOIN nodes ON id = node GROUP BY node"
-            " ORDER BY 2 DESC, slug LIMIT :depth)",
-            {"terms": " OR ".join(t.phrase for t in self.terms), "among": json_list(among or ()), "depth": depth},
+        rows, scores = self._score(terms, self._sift(terms, depth, among))
+        order = np.argsort(-scores, kind="stable")
+        rows, scores = rows[order], scores[order]
+        nodes, firsts = np.unique(rows >> STRETCH_BITS, return_index=True)
+        if len(nodes) > depth:
+            kept = scores[firsts] >= scores[np.partition(firsts, depth - 1)[depth - 1]]
+            nodes, firsts = nodes[kept], firsts[kept]
+        best = self._db.execute(
+            "SELECT json_group_array(json_array(node, score)) FROM (SELECT nodes.id AS node, value ->> 1 AS score"
+            " FROM json_each(?) CROSS JOIN nodes ON nodes.id = value ->> 0 ORDER BY score DESC, slug LIMIT ?)",
+            (json_list(zip(nodes.tolist(), scores[firsts].tolist(), strict=True)), depth),
         ).get
-        return dict(msgspec.json.decode(found))
+        for row in np.lexsort((rows, -scores)) if (rows & STRETCH_MASK).any() else ():
+            if stretch := int(rows[row]) & STRETCH_MASK:
+                self.stretches.setdefault(int(rows[row]) >> STRETCH_BITS, stretch - 1)
+        return {node: score / _SCALE for node, score in msgspec.json.decode(best)}
 
     def coverage(self, ids: Collection[int]) -> dict[int, float]:
         """The share of the terms that each node holds, where a rare term counts for more."""
         shares = dict.fromkeys(ids, 0.0)
-        total = sum(map(self.weight, self.terms))
+        total = sum(self._weights.values())
         rows = json_list(node << STRETCH_BITS for node in ids)
-        select = f"SELECT {_NODE} FROM words WHERE words MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"
-        for term in self.terms:
-            for (node,) in self._graph.db.execute(select, (term.phrase, rows)):
-                shares[node] += self.weight(term) / total
+        for term, weight in self.weights.items():
+            # A seek for each row beats a pass over the term's rows only when those are many.
+            column = "rowid" if self._rows[term] > 200 * len(ids) else "+rowid"
+            select = f"SELECT rowid FROM words WHERE words MATCH ? AND {column} IN (SELECT value FROM json_each(?))"
+            for (row,) in self._db.execute(select, (term.phrase, rows)):
+                shares[row >> STRETCH_BITS] += weight / total
         return {node: round(share, 4) for node, share in shares.items()}
+
+    def _sift(self, terms: list[Term], depth: int, among: Collection[int] | None) -> _Ids | None:
+        """The rows that hold the most and rarest of the terms, with all that tie. None stands for every row."""
+        if among is None and (len(terms) == 1 or sum(self._rows[term] for term in terms) <= _SCORED_ROWS):
+            return None
+        select = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
+        listed = [_array(self._db.execute(select, (term.phrase,)).get) for term in terms]
+        rows = np.concatenate(listed)
+        weights = np.repeat([round(1000 * self.weights[term]) for term in terms], [len(each) for each in listed])
+        if among is not None:
+            passing = np.isin(rows >> STRETCH_BITS, np.fromiter(among, np.int64, len(among)))
+            rows, weights = rows[passing], weights[passing]
+        order = np.argsort(rows, kind="stable")
+        firsts = np.flatnonzero(np.diff(rows[order], prepend=-1))
+        rows, held = rows[order[firsts]], np.add.reduceat(weights[order], firsts)
+        whole = held[rows & STRETCH_MASK == 0]
+        wanted = max(_SCORED_ROWS // 4, 2 * depth)
+        return rows if len(whole) <= wanted else rows[held >= np.partition(whole, -wanted)[-wanted]]
+
+    def _score(self, terms: list[Term], rows: _Ids | None) -> tuple[_Ids, _Ids]:
+        # With `+`, FTS5 does not run the query anew for each row. The LIMIT keeps bm25 out of the aggregate.
+        sifted = "" if rows is None else "AND +rowid IN (SELECT value FROM json_each(:rows))"
+        found, scores = self._db.execute(
+            "SELECT json_group_array(row), json_group_array(score) FROM (SELECT rowid AS row,"
+            f" CAST({_SCALE} * {_SCORE} AS INTEGER) AS score FROM words WHERE words MATCH :terms {sifted} LIMIT -1)",
+            {
+                "terms": " OR ".join(term.phrase for term in terms),
+                "rows": None if rows is None else json_list(rows.tolist()),
+            },
+        ).get
+        return _array(found), _array(scores)
+
+
+def _array(listed: Any) -> _Ids:
+    return np.array(msgspec.json.decode(listed), np.int64)

@@ -22,7 +22,7 @@ _FAR = 0xFFFF
 _BITS_OF_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).T * np.float32(2) - 1
 _BLOCK_ROWS = 1 << 15  # small enough to stay in the processor's cache
 _ROW_MARGIN = 0.08  # how far below its node's best row an estimate may fall and still be worth checking
-LEAD_SHARE = 0.4  # the lead says what a page is about, and its best passage whether it holds the detail
+LEAD_SHARE = 0.45  # the lead says what a page is about, and its best passage whether it holds the detail
 
 
 class Match(NamedTuple):
