@@ -4,6 +4,6 @@ A sentence goes through `tokens`, `chunks`, `tagging` and `clauses`. `sites` the
 `referents` says whom the ends mean, and `stance` and `tenure` whether and when the statement holds.
 """
 
-from extractors.prose.reading import prose_claims
+from extractors.prose.reading import PRESENCE_RULE, prose_claims
 
-__all__ = ["prose_claims"]
+__all__ = ["PRESENCE_RULE", "prose_claims"]

@@ -41,8 +41,8 @@ def timing(
     if is_former or said.lower().startswith("until") or _is_followed_by_until(parse, max(ends)) and not is_current:
         return Timing(Tenure(tenure.since or point, point, True))
     is_past = _is_past(parse, site, clause) and not is_current and not said.lower().startswith(("since", "ever since"))
-    if is_past and not date:
-        return Timing(Tenure(tenure.since or point, None, True), is_inferred=True)
+    if is_past:  # a timeline tells everything in the past tense
+        return Timing(Tenure(tenure.since or point, None, ended=not date), is_inferred=True)
     return Timing(Tenure(tenure.since or (point if not is_current else None)))
 
 

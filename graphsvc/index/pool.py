@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 from extractors.model import Claim, Stance
 from extractors.schema import UNTYPED, Schema
+from graphsvc.index.periods import first_date, periods_of
 from graphsvc.records import Period
+
+_Triple = tuple[int, str, int]
 
 
 class Statement(NamedTuple):
@@ -27,25 +30,31 @@ class Pooled(NamedTuple):
 
 def pool(statements: list[Statement], schema: Schema) -> list[Pooled]:
     """`statements` come by page and position. Ids only tell things apart: the result must not depend on their order."""
-    groups: dict[tuple[int, str, int], list[Statement]] = {}
+    stated: dict[_Triple, list[Statement]] = {}
+    denied = set()
     for statement in statements:
         triple = (statement.source, statement.claim.relation, statement.target)
-        groups.setdefault(triple, []).append(statement)
-        if declared := schema.relations.get(statement.claim.relation):
-            for implied in declared.implies:
-                groups.setdefault((statement.source, implied, statement.target), []).append(statement)
-    edges = [
-        Pooled(*triple, [_period(group)], [each.id for each in sorted(group, key=lambda each: -each.claim.strength)])
-        for triple, group in groups.items()
-        if all(each.claim.stance is not Stance.DENIED for each in group)
-    ]
-    return [edge for edge in edges if edge.type != UNTYPED] or edges
+        if statement.claim.stance is Stance.DENIED:
+            denied.add(triple)
+        else:
+            stated.setdefault(triple, []).append(statement)
+    implied: dict[_Triple, list[Statement]] = {}
+    for (source, relation, target), group in stated.items():
+        declared = schema.relations.get(relation)
+        for name in declared.implies if declared and (source, relation, target) not in denied else ():
+            implied.setdefault((source, name, target), []).extend(group)
+    triples = [triple for triple in stated | implied if triple not in denied]
+    typed = [triple for triple in triples if triple[1] != UNTYPED]
+    return [_edge(triple, stated.get(triple, []), implied.get(triple, []), schema) for triple in typed or triples]
 
 
-def _period(group: list[Statement]) -> Period:
-    claims = [each.claim for each in group]
-    return Period(
-        min((claim.since for claim in claims if claim.since), default=None),
-        max((claim.until for claim in claims if claim.until), default=None),
-        any(claim.ended for claim in claims),
-    )
+def _edge(triple: _Triple, stated: list[Statement], implied: list[Statement], schema: Schema) -> Pooled:
+    declared = schema.relations.get(triple[1])
+    claims = [each.claim for each in stated]
+    if declared is None or declared.can_end:
+        periods = periods_of(claims, [each.claim for each in implied])
+    else:
+        periods = [Period(first_date([each.claim for each in stated + implied]))]
+    # What says how the edge stands today comes first: for one that has ended, its end.
+    ranked = sorted(stated, key=lambda each: (each.claim.ended != periods[-1].ended, -each.claim.strength))
+    return Pooled(*triple, periods, [each.id for each in ranked + implied])
