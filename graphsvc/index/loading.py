@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from extractors.errors import ExtractorError
-from extractors.model import Page
+from extractors.model import Claim, Form, Page, Stance
 from extractors.schema import UNTYPED
 from graphsvc.config import Config
 from graphsvc.errors import InvalidInput, LimitExceeded
@@ -48,8 +48,12 @@ def read_page(slug: str, data: bytes, config: Config) -> Page:
     except ExtractorError as error:
         raise LimitExceeded(f"{slug}: {error}") from error
     if any(slug.startswith(folder.strip("/") + "/") for folder in config.untrusted):
-        page.claims = [claim for claim in page.claims if claim.relation == UNTYPED]
+        page.claims = list(filter(_is_plain_link, page.claims))
     return page
+
+
+def _is_plain_link(claim: Claim) -> bool:
+    return claim.relation == UNTYPED and claim.source.form is Form.SELF and claim.stance is Stance.ASSERTED
 
 
 def set_page(file: File, page: Page) -> None:

@@ -45,3 +45,13 @@ class Lookup:
             )
             found = self._found[key] = list(map(Candidate._make, rows))
         return found
+
+    def keys_from(self, prefix: str, watch: str) -> list[tuple[str, str]]:
+        """The keys that start with `prefix`, each with its node's slug. All of them must have this `watch_key`."""
+        self.watched.add(watch)
+        rows = self._db.execute(
+            "SELECT key, slug FROM names JOIN nodes ON id = node WHERE key > ?1 AND key < ?1 || char(1114111)"
+            " ORDER BY key, slug",
+            (prefix,),
+        )
+        return list(rows)

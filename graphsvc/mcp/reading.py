@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from graphsvc.mcp.brief import Fact, cite, clip
 from graphsvc.mcp.tool import QUOTED, Reply, Request, Tool
 from graphsvc.retrieval.planning.plan import Plan
+from graphsvc.service import context as packs
 from graphsvc.service import overview, pages, questions, walks
 from graphsvc.service.core import Service
 
@@ -80,6 +81,28 @@ def ask(service: Service, request: Ask) -> Answered:
 def _without_defaults(plan: Plan) -> dict[str, Any]:
     blank = Plan()
     return {name: value for name in plan.__struct_fields__ if (value := getattr(plan, name)) != getattr(blank, name)}
+
+
+class Gather(Request):
+    question: str | None = None
+    slug: Slug | None = None
+    budget: Annotated[int, Meta(ge=1, le=packs.MAX_BUDGET, description="In tokens.")] = 1000
+    when: Time | None = None
+
+
+class Gathered(Reply):
+    quote: str
+    tokens: int
+    truncated: bool
+
+
+def context(service: Service, request: Gather) -> Gathered:
+    """Background on a `question` or a page, as cited Markdown that fits a token budget: catalogue lines and summaries
+    first, then decisions and evidence as room allows."""
+    pack = packs.context(service, packs.ContextQuery(request.question, request.slug, request.budget, request.when))
+    return Gathered(
+        quote=pack.text, tokens=pack.tokens, truncated=pack.truncated, warnings=pack.warnings, notice=QUOTED
+    )
 
 
 class Neighbours(Request):
@@ -166,7 +189,7 @@ class Text(Reply):
 
 
 def read(service: Service, request: Read) -> Text:
-    """A page's Markdown, and the `version` that `write` needs to replace it. If `next_offset` is given, there is more."""
+    """A page's Markdown, and the `version` that `write` needs to replace it. `next_offset` means there is more."""
     slug = request.slug.partition("#")[0]
     data, etag = pages.get_page(service, slug)
     text, end = data.decode(errors="replace"), request.offset + request.length
@@ -174,4 +197,4 @@ def read(service: Service, request: Read) -> Text:
     return Text(slug=slug, version=etag, quote=text[request.offset : end], next_offset=more, notice=QUOTED)
 
 
-TOOLS = [Tool(function) for function in (ask, read, neighbours, path, schema)]
+TOOLS = [Tool(function) for function in (ask, context, read, neighbours, path, schema)]

@@ -2,15 +2,24 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from graphsvc.errors import VersionMismatch
 from graphsvc.index.graph import no_such_page
 from graphsvc.service.core import Changes, Service, Written
+from graphsvc.service.hints import Hint, similar_pages
 from graphsvc.vault import digest
 
 
 class Stored(NamedTuple):
     data: bytes
     etag: str
+
+
+class PageWritten(Written):
+    """`hints` name existing pages that a new one looks like."""
+
+    hints: list[Hint]
 
 
 def get_page(service: Service, slug: str) -> Stored:
@@ -22,7 +31,7 @@ def get_page(service: Service, slug: str) -> Stored:
 
 def put_page(
     service: Service, slug: str, data: bytes, *, if_match: str | None = None, if_none_match: str | None = None
-) -> tuple[Written, bool]:
+) -> tuple[PageWritten, bool]:
     """Also says whether the page is new."""
     created = False
 
@@ -34,7 +43,7 @@ def put_page(
         return {slug: data}
 
     written = service.write(prepare, f"Write {slug}")
-    return written, created
+    return PageWritten(**asdict(written), hints=similar_pages(service, slug) if created else []), created
 
 
 def delete_page(service: Service, slug: str, *, if_match: str | None = None) -> Written:

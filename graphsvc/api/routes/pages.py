@@ -27,7 +27,7 @@ def get_page(service: Caller, slug: FromPath[str], if_none_match: IfNoneMatch = 
 @put("/v1/pages/{slug:path}", sync_to_thread=True)
 def put_page(
     service: Caller, slug: FromPath[str], body: RawBody, if_match: IfMatch = None, if_none_match: IfNoneMatch = None
-) -> Response[Written]:
+) -> Response[pages.PageWritten]:
     """Write the request's body as the page, commit it and update the graph. 201 if the page is new."""
     slug = slug_in(slug)
     written, created = pages.put_page(service, slug, body, if_match=if_match, if_none_match=if_none_match)
