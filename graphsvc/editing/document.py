@@ -15,7 +15,7 @@ class Document:
         except UnicodeDecodeError as error:
             raise InvalidInput(f"{slug}: byte {error.start} is not UTF-8. Save the page as UTF-8.") from error
         self.slug = slug
-        self._bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
+        self.bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
         self._unterminated = bool(text) and not text.endswith("\n")
         terminated = text + self._newline if self._unterminated else text
@@ -32,7 +32,7 @@ class Document:
     @property
     def data(self) -> bytes:
         text = "".join(self._lines)
-        return self._bom + (_without_ending(text) if self._unterminated else text).encode()
+        return self.bom + (_without_ending(text) if self._unterminated else text).encode()
 
     def line(self, number: int) -> str:
         return _without_ending(self._lines[number - 1])

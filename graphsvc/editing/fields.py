@@ -18,8 +18,6 @@ _FENCE = re.compile(r"(?:---+|\.\.\.)\s*")
 
 def set_field(document: Document, key: str, value: Any) -> None:
     """A key that is there keeps its place, spelling and comment. A new one goes last."""
-    if not _KEY.fullmatch(key):
-        raise InvalidInput(f"key: {key[:80]!r} cannot be a frontmatter key. Use up to 80 letters, digits, _ and -.")
     header = header_of(document)
     if spans := _spans(document, header, key):
         for start, end in reversed(spans[1:]):
@@ -28,11 +26,20 @@ def set_field(document: Document, key: str, value: Any) -> None:
         written = document.line(start).partition(":")[0]
         document.set_line(start, f"{written}: {yaml_value(value)}{_comment(document.line(start))}")
         document.replace(start + 1, end, [])
+    elif not _KEY.fullmatch(key):
+        raise InvalidInput(f"key: {key[:80]!r} cannot be a frontmatter key. Use up to 80 letters, digits, _ and -.")
     elif header.body_line > 1:
         end = _fields_end(document, header)
         document.replace(end, end, [f"{key}: {yaml_value(value)}"])
     else:
         document.replace(1, 1, ["---", f"{key}: {yaml_value(value)}", "---"])
+
+
+def add_to_list(document: Document, key: str, values: list[str]) -> None:
+    """A single value or a comma string becomes a list."""
+    current = field_value(document, key) or []
+    listed = current if isinstance(current, list) else [each.strip() for each in str(current).split(",")]
+    set_field(document, key, [*listed, *(value for value in values if value not in listed)])
 
 
 def remove_field(document: Document, key: str) -> None:
@@ -72,7 +79,7 @@ def _comment(line: str) -> str:
     if "#" not in line:
         return ""
     try:
-        tokens = list(yaml.scan(line))
+        tokens: list[Any] = list(yaml.scan(line))
     except yaml.YAMLError:
         return ""
     rest = line[max(token.end_mark.index for token in tokens if token.end_mark.index > token.start_mark.index) :]

@@ -13,7 +13,7 @@ _OPENS_BLOCK = re.compile(
     r"^([ \t]*)([#>|]|[-*+](?=[ \t]|$)|[-=_*](?=[-=_* \t]*$)|-(?=--)|`(?=``)|~(?=~~)|\[(?=.*\]:))"
 )
 _NUMBERED = re.compile(r"^([ \t]*\d+)([.)](?:[ \t]|$))")
-_FIELD_MARK = re.compile(r"::(?=\s)")
+_FIELD_MARK = re.compile(r"([\[(][^\[\]():]{1,52})::|::(?=[\s\[]|$)")
 _MARKUP = re.compile(r"([\\`*\[\]<&~]|(?<![^\W_])_|_(?![^\W_])|(?<=%)%|#$)")
 _PLAIN_SCALAR = re.compile(r"[^\W_][\w ./-]*(?<! )")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -27,7 +27,7 @@ def phrase(text: str) -> str:
     """For the middle of a line. Links and emphasis work; nothing can hide what follows or declare a field."""
     pieces = re.split(r"(`[^`]+`)", one_line(text))
     pieces[::2] = [piece.replace("<", "&lt;").replace("%%", r"%\%") for piece in pieces[::2]]
-    pieces[::2] = [_FIELD_MARK.sub(":\u200b:", piece) for piece in pieces[::2]]
+    pieces[::2] = [_FIELD_MARK.sub(r"\1`::`", piece) for piece in pieces[::2]]
     return "".join(pieces)
 
 
@@ -64,9 +64,9 @@ def yaml_value(value: Any) -> str:
 def frontmatter(fields: dict[str, Any]) -> list[str]:
     """The lines of a new page's header. Keys with no value are left out."""
     stated = {key: value for key, value in fields.items() if value not in (None, "", [])}
-    return ["---", *(f"{key}: {yaml_value(value)}" for key, value in stated.items()), "---"]
+    return ["---", *(f"{yaml_value(key)}: {yaml_value(value)}" for key, value in stated.items()), "---"]
 
 
 def _reads_as_text(value: str) -> bool:
-    tag: str = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value, (True, False))  # type: ignore[no-untyped-call]
+    tag: str = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value, (True, False))
     return tag.endswith(":str")

@@ -7,7 +7,6 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from extractors.dates import find_dates, parse_date
 from extractors.statements import statement_line
 from graphsvc.editing import fields, sections
 from graphsvc.editing.decisions import NEW_LOG, Decision, append_decision
@@ -17,13 +16,14 @@ from graphsvc.index.graph import Graph
 from graphsvc.records import Period
 from graphsvc.service import edit_kinds as kinds
 from graphsvc.service.core import Changes, Service, Written
+from graphsvc.service.dates import written_date
 from graphsvc.service.drafts import Drafts
 from graphsvc.service.edit_kinds import Edit
 from graphsvc.service.hints import Hint, similar_pages
 from graphsvc.service.pages import check_version
 from graphsvc.service.relations import Corrections, Triple, page_of
 
-__all__ = ["Batch", "Edit", "Edited", "apply_edits", "written_date"]
+__all__ = ["Batch", "Edit", "Edited", "apply_edits"]
 
 MAX_EDITS = 1000
 _MAX_SUBJECT = 200
@@ -68,17 +68,6 @@ def apply_edits(service: Service, edits: Sequence[Edit], message: str | None = N
     written.warnings += _doubts(service, stated) if stated else []
     hints = [hint for slug in created if slug == page_of(slug) for hint in similar_pages(service, slug)]
     return Edited(*msgspec.structs.astuple(written), created, hints)  # type: ignore[call-arg]
-
-
-def written_date(name: str, text: str | None) -> str | None:
-    """A date in any usual spelling, as pages hold it."""
-    if text is None:
-        return None
-    if any(span.ambiguous for span in find_dates(text[:100])):
-        raise InvalidInput(f"{name}: {text[:40]!r} could have the day or the month first. Write it as 2026-03-14.")
-    if parsed := parse_date(text):
-        return parsed
-    raise InvalidInput(f"{name}: {text[:40]!r} is not a date. Write it as 2026, 2026-03 or 2026-03-14.")
 
 
 class _Editor:

@@ -1,3 +1,5 @@
-from litestar.handlers import HTTPRouteHandler
+"""The routes that edit, recall and export."""
 
-routes: list[HTTPRouteHandler] = []
+from graphsvc.api.routes import editing, export, handoffs, recall
+
+routes = [*editing.routes, *recall.routes, *handoffs.routes, *export.routes]

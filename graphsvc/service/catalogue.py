@@ -1,0 +1,83 @@
+"""The catalogue and the operation log as Markdown, rendered on request or written as `index.md` and `log.md`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby
+
+from msgspec import Struct
+
+from extractors.model import Role
+from graphsvc.editing.links import destination
+from graphsvc.editing.quoting import literal
+from graphsvc.errors import TooLarge
+from graphsvc.retrieval.search import Filters
+from graphsvc.service.core import Changes, Service
+from graphsvc.service.listing import PageLine, page_lines, select_nodes
+from graphsvc.vault import MAX_PAGE_BYTES
+
+INDEX, LOG = "index", "log"
+_MARK = "<!-- Written by `graphsvc catalog`, which replaces this file. Remove this line to make it your own. -->"
+_LONGEST_SUMMARY = 160
+
+
+class Catalogued(Struct):
+    """`kept` are a person's own files, which were left alone. `commit` is null if nothing changed."""
+
+    commit: str | None
+    written: list[str]
+    kept: list[str]
+
+
+def catalogue(service: Service, filters: Filters | None = None) -> str:
+    with service.reading() as graph:
+        lines = page_lines(graph, select_nodes(graph, filters, role=Role.CONTENT))
+    return render_catalogue(line for line in lines if line.slug not in (INDEX, LOG))
+
+
+def render_catalogue(lines: Iterable[PageLine]) -> str:
+    """One line a page, under a heading for each type."""
+    text = ["# Catalogue"]
+    for kind, members in groupby(sorted(lines, key=lambda line: (line.type, line.slug)), key=lambda line: line.type):
+        text += ["", f"## {literal(kind)}", "", *map(_entry, members)]
+    return "\n".join([*text, ""])
+
+
+def render_log(service: Service) -> str:
+    return "# Log\n"
+
+
+def write_catalogue(service: Service) -> Catalogued:
+    """Private pages are left out: the files are pages that any reader of the whole vault can see."""
+    public = service
+    with service.reading() as graph:
+        if select_nodes(graph, Filters(fields={"visibility": "private"}), limit=1):
+            public = replace(service, grant=replace(service.grant, read=replace(service.grant.read, private=False)))
+    done = Catalogued(None, [], [])
+
+    def prepare() -> Changes:
+        changes = {}
+        for slug, render in ((INDEX, catalogue), (LOG, render_log)):
+            current = service.read_file(slug)
+            if current is not None and _MARK.encode() not in current:
+                done.kept.append(f"{slug}.md")
+            elif (data := f"{render(public)}\n{_MARK}\n".encode()) != current:
+                if len(data) > MAX_PAGE_BYTES:
+                    raise TooLarge(f"{slug}.md would be larger than a page may be. Use `graphsvc catalog --print`.")
+                changes[slug] = data
+                done.written.append(f"{slug}.md")
+        return changes
+
+    commit = service.write(prepare, "Write the catalogue and the log").commit
+    done.commit = commit if done.written else None
+    return done
+
+
+def _entry(line: PageLine) -> str:
+    summary = line.summary if len(line.summary) <= _LONGEST_SUMMARY else f"{line.summary[:_LONGEST_SUMMARY]}…"
+    notes = [f"({line.status})" if line.status else "", summary if summary != line.title else ""]
+    said = literal(" ".join(notes))
+    return f"- {_link(line.title, line.slug)}" + (f" - {said}" if said else "")
+
+
+def _link(label: str, slug: str) -> str:
+    return f"[{literal(label)}]({destination(slug)}.md)"

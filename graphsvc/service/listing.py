@@ -1,0 +1,78 @@
+"""Listing pages in order of slug, each with one line about it."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from graphsvc.index.database import json_list
+from graphsvc.index.graph import Graph
+from graphsvc.retrieval.search import Filters, standing
+from graphsvc.retrieval.search.filters import matching
+from graphsvc.service.core import Service
+
+MAX_PAGES = 1000
+
+
+class PageQuery(Struct, forbid_unknown_fields=True):
+    filters: Filters | None = None
+    entries: Annotated[bool, Meta(description="List the entries of decision logs and meetings too.")] = False
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGES)] = 100
+    cursor: str | None = None
+
+
+class PageLine(Struct):
+    slug: str
+    title: str
+    type: str
+    date: str | None
+    status: str | None
+    successor: str | None
+    summary: str
+    tags: list[str]
+
+
+class PageList(Struct):
+    """`next_cursor` is null on the last page."""
+
+    pages: list[PageLine]
+    next_cursor: str | None
+
+
+def list_pages(service: Service, query: PageQuery) -> PageList:
+    with service.reading() as graph:
+        ids = select_nodes(graph, query.filters, entries=query.entries, after=query.cursor or "", limit=query.limit + 1)
+        pages = page_lines(graph, ids[: query.limit])
+    return PageList(pages, pages[-1].slug if len(ids) > query.limit else None)
+
+
+def select_nodes(
+    graph: Graph, filters: Filters | None, *, entries: bool = False, after: str = "", limit: int = -1, role: str = ""
+) -> list[int]:
+    """In order of slug."""
+    passing = matching(graph, filters if filters != Filters() else None)
+    rows = graph.db.execute(
+        "SELECT id FROM nodes WHERE slug > ?1 AND (?2 OR slug = page) AND ?3 IN ('', role)"
+        " AND (?4 IS NULL OR +id IN (SELECT value FROM json_each(?4))) ORDER BY slug LIMIT ?5",
+        (after, entries, role, None if passing is None else json_list(passing), limit),
+    )
+    return [node for (node,) in rows]
+
+
+def page_lines(graph: Graph, ids: Iterable[int]) -> list[PageLine]:
+    """In the order given."""
+    rows = list(
+        graph.db.execute(
+            "SELECT nodes.id, slug, title, nodes.type, date, summary, tags FROM json_each(?) AS chosen"
+            " CROSS JOIN nodes ON nodes.id = chosen.value CROSS JOIN details ON node = nodes.id",
+            (json_list(ids),),
+        )
+    )
+    standings = standing(graph, [row[0] for row in rows])
+    lines = []
+    for node, slug, title, kind, date, summary, tags in rows:
+        status, successor = standings[node].status, standings[node].successor
+        newer = successor.slug if successor else None
+        lines.append(PageLine(slug, title, kind, date, status, newer, summary, msgspec.json.decode(tags)))
+    return lines
