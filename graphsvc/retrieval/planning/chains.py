@@ -76,7 +76,7 @@ class Search:
                 skipped = skips[cue.start] - skips[right]
             else:
                 continue
-            if skipped >= _MAX_SKIP or cue.at == self._wording.asker:
+            if skipped >= _MAX_SKIP or (cue.at == self._wording.asker and not reading.bare):
                 continue
             place = Place(self._wording, cue, left, right)
             covered = reading.covering(cue)
@@ -99,15 +99,18 @@ class Search:
                 yield naming.cost + strain, reading.narrowed(naming)
         last = reading.links[-1] if reading.links else None
         for sense in cue.senses:
-            if not sense.noun or sense.shape is not Shape.ONCE or not self._ends.reach(sense.move, reading.types):
+            if last and reading.returns and not sense.noun and sense.move.relation == last.move.relation:
+                yield 0.2, reading  # "written by the same author" says it twice
+            reach = self._ends.reach(sense.move, reading.types)
+            if not sense.noun or sense.shape is not Shape.ONCE or not reach:
                 continue
             if last and last.move == sense.move.reversed:
                 yield sense.cost / 2 + strain * 1.5, reading
-            elif sense.cost <= ASKED and not cue.namings:
-                yield 0.3 + sense.cost + strain * 1.5, reading._replace(role=sense.move if last else None)
+            elif sense.cost <= ASKED and not cue.namings and reach.edges:
+                yield 0.4 + sense.cost + strain * 1.5, reading._replace(role=sense.move if last else None)
 
     def _as_step(self, reading: Reading, cue: Cue, place: Place, inner: Reading) -> Iterator[Option]:
-        sharing = place.sharing()
+        sharing = None if inner.returns else place.sharing()
         noun = None
         for sense in cue.senses:
             if sense.noun:
@@ -130,7 +133,7 @@ class Search:
             yield from fitting
             against = 0.35 if sense.unsure else 0.7 if sense.noun or self._wording.asker is None else 1.4
             yield from self._along(reading, [natural.reversed] * repeats, cue, sense, cost + against, inner)
-            if not fitting and not sense.cost and not sense.unsure:
+            if not fitting and not (sense.cost or sense.unsure) and self._wording.asker is not None:
                 # The question is clear though the schema has no place for it. Its plan will find nobody.
                 link = Link(natural, cue.at, self._ends.far_types(natural), sense)
                 yield cost + _OFF_SCHEMA, reading.extended([link], inner)
@@ -140,7 +143,9 @@ class Search:
     ) -> Iterator[Option]:
         links, types = [], reading.types
         for move in moves:
-            if not (reach := self._ends.reach(move, types)):
+            reach = self._ends.reach(move, types)
+            # A loose wording of a relation between any two pages would fit everywhere, so it needs a precedent.
+            if not reach or (sense.cost > 0.05 and reach.unprecedented):
                 return
             types = reach.types & reading.types or reach.types if links and move != links[0].move else reach.types
             cost += reach.cost
@@ -188,8 +193,27 @@ class Search:
                     cost = sense.cost + (0.35 if reading.links else 0.1)
                     moves = [sense.move, sense.move.reversed][sense.shape is not Shape.THERE_AND_BACK :]
                     options += self._along(covered, moves, head, sense, cost, reading)
+        if not head and reading.right < len(self._wording.words) and self._wording.asks == "what":
+            options += self._by_light_verb(reading)
         for cost, option in options:
             yield skipped + cost + self._misfit(option), option._replace(whole=True)
+
+    def _by_light_verb(self, reading: Reading) -> Iterator[Option]:
+        """ "What did Ila take part in?": where no relation has wordings to go by, the usual one is meant."""
+        wording = self._wording
+        verb = wording.after_word(reading.right)
+        if (
+            verb > 0
+            and wording.words[verb].stem in english.LIGHT_VERBS
+            and wording.texts[wording.before_word(reading.left)] in english.AUXILIARIES
+        ):
+            for move, types, rarity in self._ends.unspoken(reading.types, self._ends.used_types):
+                if not self._ends.relation(move.relation).description:
+                    link = Link(move, verb, types, None)
+                    yield (
+                        _UNSPOKEN / 2 + rarity,
+                        reading._replace(used=reading.used | 1 << verb).extended([link], reading),
+                    )
 
     def _misfit(self, reading: Reading) -> float:
         """How badly what a reading arrives at suits the question word."""
@@ -198,7 +222,7 @@ class Search:
             return 0
         opening = wording.after_word((wording.asker or 0) + 1) if wording.words else -1
         if wording.wants_somebody or (wording.asker is None and wording.texts[0] in english.SOMEBODY):
-            while wording.texts[opening] in english.BE | {"s"}:
+            while wording.texts[opening] in english.AUXILIARIES:
                 opening = wording.after_word(opening + 1)
             placed = wording.texts[opening] in english.PREPOSITIONS and not reading.used >> opening & 1
             return self._not_somebody(types) + 0.8 * (placed and not (types <= self._persons and reading.links))

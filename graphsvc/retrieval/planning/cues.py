@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark, verb_of
-from graphsvc.retrieval.planning.lexicon import LOOSE, Lexicon, Naming, Sense, Stems
+from graphsvc.retrieval.planning.lexicon import Lexicon, Naming, Sense, Stems
 from graphsvc.retrieval.planning.words import Word
 
 _MAX_GAP = 3
@@ -35,7 +35,7 @@ def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
         if word.named or word.mark is Mark.DATE:
             continue
         if word.function:
-            key = (word.stem,) if word.text in english.HAVE else (word.text,)
+            key = (english.stem("have"),) if word.text in english.HAVE or word.text == "whose" else (word.text,)
             if senses := lexicon.senses.get(key):
                 cues.append(Cue(at, at + 1, at, tuple(senses), tuple(lexicon.namings.get(key, ()))))
             elif namings := lexicon.namings.get(key):
@@ -43,9 +43,23 @@ def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
             continue
         for key, end in _phrases(words, at, lexicon):
             cues += cues_for(words, at, end, lexicon.senses.get(key, []), lexicon.namings.get(key, []))
-        if word.stem not in lexicon.stems:
+        if not any(each.noun for each in lexicon.senses.get((word.stem,), ())):
             cues += cues_for(words, at, at + 1, _derived(word.stem, lexicon), [])
     return cues
+
+
+def with_objects(words: list[Word], cues: list[Cue]) -> list[Cue]:
+    """The cues, and wider ones that take in a noun for what is shared: "wrote papers with", "editors of their books"."""
+    nouns = {cue.start: cue for cue in cues if cue.namings and words[cue.at].content}
+    texts = [*(word.plain for word in words), "", "", ""]
+    wider = []
+    for cue in cues:
+        verbs = tuple(sense for sense in cue.senses if not sense.noun)
+        if (noun := nouns.get(cue.end)) and verbs and texts[noun.end] in ("with", "together", "alongside"):
+            wider.append(cue._replace(end=noun.end, senses=verbs, namings=()))
+        elif (noun := nouns.get(cue.end + 2)) and cue.senses and texts[cue.end + 1] in english.POSSESSIVES:
+            wider.append(cue._replace(end=noun.end, namings=()))
+    return cues + wider
 
 
 def cues_for(
@@ -53,12 +67,14 @@ def cues_for(
 ) -> list[Cue]:
     """The senses that the prepositions around these words allow, by how many words each then covers."""
     spans: defaultdict[tuple[int, int], dict[object, Sense]] = defaultdict(dict)
+    if english.is_past(words[end - 1].text):
+        senses, namings = [sense for sense in senses if not sense.noun], []
     if namings:
         spans[at, end] = {}
     for sense in senses:
         if fit := _fit(words, at, end, sense):
             start, stop, cost = fit
-            kept, meaning = spans[start, stop], (sense.move, sense.noun, sense.stative, sense.shape, sense.when)
+            kept, meaning = spans[start, stop], (sense.move, sense.noun, sense.stative, sense.shape, sense.change)
             if meaning not in kept or cost < kept[meaning].cost:
                 kept[meaning] = sense._replace(cost=cost)
     return [
@@ -114,20 +130,21 @@ def _fit(words: list[Word], at: int, end: int, sense: Sense) -> tuple[int, int, 
         missing.pop(0)
     after = words[following].plain if following < len(words) and not words[following].mark else ""
     if after in english.PREPOSITIONS and not (sense.noun or sense.unsure) and (missing or not sense.particles):
-        cost += _WRONG_PREPOSITION * (after not in ("by", "with") or sense.stative)
+        passive = after in _PLACES and english.is_past(words[at].text) and not missing
+        cost += _WRONG_PREPOSITION * (after not in ("by", "with") or sense.stative) * (0.6 if passive else 1)
     if not missing:
         return start, end, cost
     if all(_elsewhere(words, end, particle) for particle in missing):
         return start, end, cost + 0.05
     if (words[at].stem in english.LIGHT_VERBS and end == at + 1) or not english.PARTICLES.isdisjoint(missing):
         return None
-    return start, end, cost + (0.45 if sense.cost >= LOOSE else 0.2)
+    return start, end, cost + (0.45 if sense.cost else 0.2)
 
 
 def _elsewhere(words: list[Word], end: int, particle: str) -> bool:
     """Whether the preposition has moved: after the verb's object, to the front, or into `where`."""
     for position, word in enumerate(words):
-        if word.plain in ("where", "when") and particle in _PLACES and position < end:
+        if word.plain in ("where", "when") and (position == end or (particle in _PLACES and position < end)):
             return True
         if word.plain == particle and word.mark is not Mark.DATE:
             after = words[position + 1].plain if position + 1 < len(words) else None

@@ -11,14 +11,17 @@ _END = "~"  # sorts after every month and day
 
 
 def within_dates(graph: Graph, plan: Plan, paths: dict[int, list[Triple]]) -> dict[int, list[Triple]]:
-    if not (plan.dated or plan.before or plan.after or plan.pick):
+    if not (plan.dated or plan.ended or plan.before or plan.after or plan.pick):
         return paths
-    if plan.dated and not is_date(plan.dated):
-        raise InvalidInput(f"plan.dated: {plan.dated[:40]!r} is not a date. Write 2026, 2026-03 or 2026-03-14.")
+    for field, period in (("dated", plan.dated), ("ended", plan.ended)):
+        if period and not is_date(period):
+            raise InvalidInput(f"plan.{field}: {period[:40]!r} is not a date. Write 2026, 2026-03 or 2026-03-14.")
     spans = _spans(graph, paths)
     kept = dict(spans)
     if plan.dated:
-        kept = {node: each for node, each in kept.items() if any(_began_in(span, plan.dated) for span in each)}
+        kept = {node: each for node, each in kept.items() if any(_within(span.since, plan.dated) for span in each)}
+    if plan.ended:
+        kept = {node: each for node, each in kept.items() if any(_within(span.until, plan.ended) for span in each)}
     for field, bound in (("before", plan.before), ("after", plan.after)):
         if bound:
             page = None if is_date(bound) else graph.find(bound)
@@ -65,19 +68,15 @@ def _date_of_place(graph: Graph, node: int) -> str | None:
     return None
 
 
-def _began_in(span: Period, period: str) -> bool:
-    """As everywhere, a date that the pages do not give rules nothing out."""
-    return span.since is None or span.since.startswith(period) or (period.startswith(span.since) and not span.until)
+def _within(day: str | None, period: str) -> bool:
+    """A date that is less precise than the period counts if it holds the period."""
+    return day is not None and (day.startswith(period) or period.startswith(day))
 
 
 def _is_before(span: Period, other: Period) -> bool:
-    if other.since is None:
-        return span.ended
-    if span.since:
-        return span.since + _END < other.since + _END[: len(span.since) > len(other.since) and 0] or (
-            span.ended and (span.until or _END) <= other.since + _END and span.since <= other.since
-        )
-    return span.ended and (span.until or "") <= other.since + _END
+    if span.since and other.since and not _within(span.since, other.since):
+        return span.since < other.since
+    return span.ended and (other.since is None or (span.until or "") <= other.since + _END)
 
 
 def _is_after(span: Period, other: Period) -> bool:

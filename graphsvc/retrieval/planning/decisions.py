@@ -34,6 +34,7 @@ def find_topic(graph: Graph, wording: Wording, vectors: Vectors | None) -> Menti
         if cue and any(each.type in kinds for each in cue.namings) and not cue.guessed
     ]
     nouns = [cue for cue in nouns if not words[cue.end - 1].text.endswith("s")]
+    nouns = [cue for cue in nouns if all(other.start != cue.end for other in nouns)][:1]
     spoken = any(word.plain in english.SPEAKERS and wording.asking(at) for at, word in enumerate(words))
     settled = [
         at
@@ -66,6 +67,12 @@ def find_topic(graph: Graph, wording: Wording, vectors: Vectors | None) -> Menti
     best = max(hits, key=lambda hit: votes[lines[hit.id]])
     node = graph.nodes([best.id])[best.id]
     span = [*topic, *anchors]
+    while (
+        (end := max(span) + 1) < len(words)
+        and words[end].plain in english.PREPOSITIONS
+        and wording.after_word(end + 1) < 0
+    ):
+        span.append(end)
     page = Named(node.slug, node.id, node.title, node.type, node.date)
     return Mention(min(span), max(span) + 1, (page,), 0, True, _steps(wording))
 
@@ -87,10 +94,17 @@ def _topic_words(wording: Wording, anchors: list[int], whole: bool) -> list[int]
         texts[last + 1] in ("that", "of") and not wording.marks & {Mark.NOW, Mark.LATEST}
     ):
         topic = [at for at in content if at > last and words[at].clause == words[last].clause]
-        return topic[:-1] if len(topic) > 1 and topic[-1] in verbs and english.is_past(texts[topic[-1]]) else topic
+        return (
+            topic[:-1]
+            if len(topic) > 1
+            and topic[-1] in verbs
+            and texts[wording.before_word(first)] in english.BE
+            and english.is_past(texts[topic[-1]])
+            else topic
+        )
     topic = []
     for at in range(first - 1, -1, -1):
-        if (at not in content or at in verbs) and words[at + 1].gap != "-":
+        if (at not in content or (at in verbs and words[at].gap != "-")) and words[at + 1].gap != "-":
             break
         topic.insert(0, at)
     if not topic and wording.marks & {Mark.NOW, Mark.LATEST} and not any(each.sure for each in wording.mentions):

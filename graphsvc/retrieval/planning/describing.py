@@ -38,6 +38,7 @@ def _answers(graph: Graph, plan: Plan) -> str:
         and f"other than {_titles(graph, others, ' and ')}",
         plan.having and f"whose text bears out {plan.having!r}",
         plan.dated and f"dated {plan.dated}",
+        plan.ended and f"ended in {plan.ended}",
         plan.before and f"before {_bound(graph, plan.before)}",
         plan.after and f"after {_bound(graph, plan.after)}",
         plan.pick and f"only the {plan.pick}",

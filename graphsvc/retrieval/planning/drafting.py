@@ -19,6 +19,8 @@ class Draft:
         self._reading = reading
         self._links = [link for chain in reading.chains() for link in chain.links]
         self._plan = Plan(when=when or "now", form=form_of(wording))
+        last = self._links[-1].sense if self._links else None
+        self._change = last and last.change
         moments = [each for each in wording.moments if not reading.used >> each.end - 1 & 1]
         self._tenses = Tenses(wording, reading, [each for each in moments if not self._dates_answers(each)], when)
         self._repeats = self._repeated()
@@ -61,7 +63,11 @@ class Draft:
     def _branch(self, chain: Reading) -> Branch:
         assert chain.mention is not None
         steps: list[str | Step] = [*chain.mention.steps, *map(self._step, chain.links)]
-        return Branch(starts_of(self._wording, chain.mention, self._plan), steps)
+        mention = chain.mention
+        # Beside another condition, "at the board meeting" is any of the meetings so called.
+        if self._reading.parts and not chain.bare and mention.pages[0].type in self._wording.ends.events:
+            mention = mention._replace(several=mention.cost > 0.2)
+        return Branch(starts_of(self._wording, mention, self._plan), steps)
 
     def _step(self, link: Link) -> str | Step:
         text = f"{link.move}{self._repeats.get(link.at, '')}"
@@ -109,7 +115,7 @@ class Draft:
 
     def _dates_answers(self, moment: Moment) -> bool:
         """Whether a date is that of the answers, as of meetings, and not a time at which a tie held."""
-        if moment.bound:
+        if moment.bound or self._change:
             return True
         schema = self._wording.ends.schema
         lasting = [
@@ -122,6 +128,8 @@ class Draft:
         wording, plan = self._wording, self._plan
         for moment in filter(self._dates_answers, moments):
             set_date(plan, moment)
+        if self._change == "ends":
+            plan.dated, plan.ended = None, plan.dated
         plan.before = next((each.pages[0].slug for each in wording.before), plan.before)
         plan.after = next((each.pages[0].slug for each in wording.after), plan.after)
         for at, word in enumerate(wording.words):
@@ -130,7 +138,14 @@ class Draft:
                 dated = self._reading.types <= wording.ends.events or wording.after_word(at + 1) >= 0
                 if link == self._links[-1] and dated and not self._reading.used >> at & 1:
                     plan.pick = "latest" if word.mark is Mark.LATEST else "earliest"
-        return bool(plan.before or plan.after or plan.pick or wording.asks in ("when", "how") and self._reading.checks)
+        return bool(
+            plan.dated
+            or plan.before
+            or plan.after
+            or plan.pick
+            or wording.asks in ("when", "how")
+            and self._reading.checks
+        )
 
     def _leave_out(self, parts: list[Reading]) -> None:
         """The pages that a question names are not its answers, and "other" also rules out those on the way."""
@@ -183,7 +198,7 @@ def starts_of(wording: Wording, mention: Mention, plan: Plan) -> list[str]:
     """The page that is named. If the name fits several, none: they are added to the plan's candidates."""
     if len(mention.pages) == 1 or mention.several:
         return [page.slug for page in mention.pages]
-    name = spelled(wording.words[mention.start : mention.end])
+    name = mention.name or spelled(wording.words[mention.start : mention.end])
     found = [Candidate(name, page.slug, page.title, page.type) for page in mention.pages[:MAX_CANDIDATES]]
     plan.candidates += [each for each in found if each not in plan.candidates]
     return []

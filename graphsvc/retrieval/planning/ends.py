@@ -18,6 +18,7 @@ class Reach(NamedTuple):
     types: Types
     cost: float  # how far the step strains the schema
     edges: int
+    unprecedented: bool = False  # neither the declared types nor any edge has such a page at this end
 
 
 class Ends:
@@ -82,7 +83,9 @@ class Ends:
         cost = _UNUSED_ENDS if used else _UNUSED_RELATION
         if not near:
             usual = frozenset(each for ends in used.values() for each in ends)
-            return Reach(frozenset(far) or usual | types, cost + _UNUSED_ENDS, 0)
+            return Reach(
+                frozenset(far) or usual | types, cost + _UNUSED_ENDS, 0, types.isdisjoint(declared.loose_types)
+            )
         if types.isdisjoint(near):
             if DEFAULT_TYPE not in types:
                 return None

@@ -47,6 +47,7 @@ def guess_cues(words: list[Word], cues: list[Cue], lexicon: Lexicon, vectors: Ve
     if asked is None or lexicon.gloss_vectors is None:
         return
     for at, similarities in zip(unknown, (asked @ lexicon.gloss_vectors.T).tolist(), strict=True):
+        telling = words[at].stem not in english.LIGHT_VERBS
         senses: list[Sense] = []
         namings: list[Naming] = []
         for similarity, gloss in sorted(zip(similarities, glosses, strict=True), reverse=True)[:6]:
@@ -57,7 +58,8 @@ def guess_cues(words: list[Word], cues: list[Cue], lexicon: Lexicon, vectors: Ve
             senses += [
                 sense._replace(cost=sense.cost + cost, particles=(), lead="")
                 for sense in lexicon.senses.get(key, ())
-                if sense.cost < 0.1 and similarity >= (_LEARNED_SIMILARITY if sense.unsure else _DECLARED_SIMILARITY)
+                if sense.cost < 0.1
+                and similarity >= (_LEARNED_SIMILARITY if sense.unsure and telling else _DECLARED_SIMILARITY)
             ]
         if namings:
             senses = [sense for sense in senses if sense.cost <= 2 * namings[0].cost]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark, is_past
-from graphsvc.retrieval.planning.readings import Reading
+from graphsvc.retrieval.planning.readings import Link, Reading
 from graphsvc.retrieval.planning.wording import Wording
 
 _OPENS_CONDITION = english.RELATIVES | english.AUXILIARIES | {"and", "but"}
@@ -28,9 +28,14 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
     if any(word.mark is Mark.UNREAL and wording.asking(at) and at not in used for at, word in enumerate(words)):
         return None
     left = [at for at in _in_play(wording, reading) if at not in used and words[at].content]
-    left = [at for at in left if words[at].named or words[at].stem not in english.LIGHT_VERBS]
+    light = [at for at in left if not words[at].named and words[at].stem in english.LIGHT_VERBS]
+    relations = {link.move.relation for link in links}
+    repeated = {
+        cue.at for cue in wording.cues for each in cue.senses if each.move.relation in relations and each.cost < 0.35
+    }
+    left = [at for at in left if at not in light and (at not in repeated or words[at].capital or at > used[-1] + 1)]
     required: list[int] = []
-    optional = [link.at for link in links if words[link.at].stem in english.RANKS]
+    optional = [link.at for link in links if words[link.at].stem in english.RANKS and _narrows(wording, link)]
     verb = _unread_verb(wording, reading, left)
     if verb is not None:
         last = reading.links[-1] if reading.links else None
@@ -41,16 +46,29 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
     for at in left:
         before = wording.before_word(at)
         if at > used[-1]:
-            opened = opened or texts[before] in _OPENS_CONDITION or (before <= used[-1] and _finite(words[at].text))
+            opened = (
+                opened
+                or texts[before] in _OPENS_CONDITION
+                or (before <= used[-1] and _finite(words[at].text))
+                or (before in light and _finite(words[before].text))
+            )
         else:
             following = next(each for each in used if each > at)
             opened = any(text in english.RELATIVES or text == "and" for text in texts[at:following])
         (required if opened or words[at].capital else optional).append(at)
+    required += [at for at in light if at + 1 in required]
     doubtful = any(chain.mention and not chain.mention.sure and chain.mention.cost > 0.1 for chain in reading.chains())
     spoken = any(link.sense and link.sense.cost <= 0.3 for link in links)
     sure = all(chain.mention.sure for chain in reading.chains() if chain.mention)
-    allowed = (_MAX_WITH_DOUBTFUL_NAME if spoken else 0) if doubtful else _MAX_LEFT if spoken or sure else 1
+    asked = wording.asker is not None or wording.yes_or_no
+    allowed = (_MAX_WITH_DOUBTFUL_NAME if spoken and asked else 0) if doubtful else _MAX_LEFT if spoken or sure else 1
     return Leftovers(required, optional) if len(left) <= allowed else None
+
+
+def _narrows(wording: Wording, link: Link) -> bool:
+    """Whether the word is one of several ways to stand in the relation, as leading is of belonging."""
+    relation = wording.ends.relation(link.move.relation)
+    return link.sense is not None and (link.sense.cost > 0 or link.sense.noun) and relation.sources != relation.targets
 
 
 def _in_play(wording: Wording, reading: Reading) -> list[int]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from extractors.names import name_words
 from extractors.schema import UNTYPED, Relation
@@ -38,7 +38,7 @@ class Sense(NamedTuple):
     stative: bool = False  # "be based on" and "stake in" have no passive
     unsure: bool = False  # the direction is a guess from the relation's name
     shape: Shape = Shape.ONCE
-    when: str | None = None
+    change: Literal["starts", "ends"] | None = None  # "joined" and "left" are about one end of a stint
 
 
 class Naming(NamedTuple):
@@ -65,6 +65,9 @@ class Lexicon:
             self._add_relation(name, relation, used=name in ends.used_relations)
             if not relation.description and name != UNTYPED:
                 self._add_name(name)
+        for senses in self.senses.values():
+            if any(each.unsure for each in senses):
+                senses[:] = [each for each in senses if each.move.relation in self.in_use]
         self._add_compounds(english.FELLOWS, Shape.THERE_AND_BACK)
         self._add_compounds(english.TWICE, Shape.TWICE)
         self.openings = {key[:size] for key in (*self.senses, *self.namings) for size in range(1, len(key) + 1)}
@@ -74,10 +77,11 @@ class Lexicon:
     def _add_type(self, name: str, ends: Ends) -> None:
         key = _stems(name)
         self.namings[key].append(Naming(name))
-        if name in ends.used_types:
-            self.glosses[name_words(name)] = key
+        if name not in ends.used_types:
+            return
+        self.glosses[name_words(name)] = key
         if declared := ends.schema.types.get(name):
-            for word in (*declared.names, *declared.asks):
+            for word in {*declared.names, *declared.asks} - english.SOMEBODY:
                 self.namings[_stems(word)].append(Naming(name, 0.02))
             for word in declared.nouns:
                 self.namings[_stems(word)].append(Naming(name, ASKED, vague=True))
@@ -95,20 +99,23 @@ class Lexicon:
             self._add(roles, Sense(move, True), gloss=used)
             self._add((each for each in asks if not each.startswith("the ")), Sense(move, False, ASKED))
             self._add((each for each in asks if each.startswith("the ")), Sense(move, True, ASKED))
-        self._add(relation.loose_phrases, Sense(along, False, LOOSE))
-        self._add(relation.inverse_loose_phrases, Sense(against, False, LOOSE))
-        self._add(relation.loose_roles, Sense(along, True, LOOSE))
-        self._add(relation.inverse_loose_roles, Sense(against, True, LOOSE))
-        self._add(relation.starts, Sense(along, False, LOOSE + ASKED))
-        self._add(relation.inverse_starts, Sense(against, False, LOOSE + ASKED))
-        self._add(relation.ends, Sense(along, False, LOOSE, when="past"))
-        self._add(relation.inverse_ends, Sense(against, False, LOOSE, when="past"))
         for nouns, cost in ((relation.nouns, ASKED), (relation.loose_nouns, LOOSE + ASKED)):
             for noun in nouns:
                 self._add([noun], Sense(along, not _particles(noun), cost, stative=True))
-        for keys, move in ((relation.keys, along), (relation.inverse_keys, against)):
+        for phrases, sense in (
+            (relation.loose_phrases, Sense(along, False, LOOSE)),
+            (relation.inverse_loose_phrases, Sense(against, False, LOOSE)),
+            (relation.loose_roles, Sense(along, True, LOOSE)),
+            (relation.inverse_loose_roles, Sense(against, True, LOOSE)),
+            (relation.starts, Sense(along, False, LOOSE + ASKED, change="starts")),
+            (relation.inverse_starts, Sense(against, False, LOOSE + ASKED, change="starts")),
+            (relation.ends, Sense(along, False, LOOSE, change="ends")),
+            (relation.inverse_ends, Sense(against, False, LOOSE, change="ends")),
             # A key such as `manager` describes the page that it points to; one such as `owned_by` is a verb.
-            self._add((key for key in keys if not _is_verb(key)), Sense(move.reversed, True, _KEY))
+            (tuple(filter(_is_noun, relation.keys)), Sense(against, True, _KEY)),
+            (tuple(filter(_is_noun, relation.inverse_keys)), Sense(along, True, _KEY)),
+        ):
+            self._add(phrases, sense)
 
     def _add(self, phrases: Iterable[str], sense: Sense, *, gloss: bool = False) -> None:
         for phrase in phrases:
@@ -119,7 +126,9 @@ class Lexicon:
             if not key:
                 bare = particles[:1] or ((stem("have"),) if phrase == "have" else ())
                 key, entry = bare, entry._replace(particles=(), cost=_PREPOSITION + sense.cost / 2, stative=True)
-            if key and entry not in self.senses[key]:
+            # A relation that no page states is still asked about, but only in words that can mean little else.
+            plain = entry.cost == 0 or (entry.cost <= ASKED and len(key) > 1)
+            if key and (plain or sense.move.relation in self.in_use) and entry not in self.senses[key]:
                 self.senses[key].append(entry)
             if key and gloss and stem(key[0]) not in english.LIGHT_VERBS:
                 self.glosses[phrase.removeprefix("be ")] = key
@@ -171,8 +180,8 @@ def _particles(phrase: str) -> tuple[str, ...]:
     return tuple(words[end:])
 
 
-def _is_verb(key: str) -> bool:
-    return bool(_particles(key)) or is_past(key) or stem(key) in english.RANKS
+def _is_noun(key: str) -> bool:
+    return not (_particles(key) or is_past(key) or stem(key) in english.RANKS)
 
 
 def _alike(word: str) -> list[Stems]:

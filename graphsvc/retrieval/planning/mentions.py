@@ -42,11 +42,13 @@ class Mention(NamedTuple):
     sure: bool = False
     steps: tuple[str, ...] = ()  # that lead from these pages to the one that is meant
     several: bool = False  # all of the pages are meant
+    name: str = ""  # the name that a pronoun here stands for
 
 
 class Finder:
-    def __init__(self, graph: Graph, words: list[Word], lexicon: Lexicon) -> None:
+    def __init__(self, graph: Graph, question: str, words: list[Word], lexicon: Lexicon) -> None:
         self._db = graph.db
+        self._question = question
         self._words = words
         self._texts = [word.text for word in words]
         self._lexicon = lexicon
@@ -60,6 +62,14 @@ class Finder:
         whole = [*self._whole_names(), *self._record_numbers()]
         mentions = _outermost([*whole, *self._partial_names(whole)])
         mentions = _outermost([*mentions, *self._near_spellings(mentions)])
+        if any(each.sure and self._words[each.start].capital for each in mentions):
+            # Whoever gives one name its capitals gives them all, so a page called "story" is not meant by the word.
+            mentions = [
+                each
+                if each.sure or self._cased(each.start) or not each.pages[0].title[:1].islower()
+                else each._replace(cost=each.cost + 0.5)
+                for each in mentions
+            ]
         for mention in mentions:
             if mention.sure:
                 for word in self._words[mention.start : mention.end]:
@@ -107,16 +117,15 @@ class Finder:
             yield Mention(start, end, tuple(shortened), cost + 0.1, sure)
 
     def _as_written(self, pages: tuple[Named, ...], start: int, end: int) -> tuple[Named, ...]:
-        """Of several pages of one type, those whose title is spelt exactly so, else those whose title it is."""
+        """Of several pages of one type, those whose title is spelt just so, else those whose title it is."""
         if len(pages) == 1:
             return pages
-        words = self._words[start:end]
-        written = words[0].written + "".join(word.gap + word.written for word in words[1:])
         name = " ".join(self._texts[start:end])
-        ranks = {page: (page.title != written, name_words(page.title) != name) for page in pages}
-        return tuple(
-            page for page in pages if ranks[page] == min(ranks[each] for each in pages if each.type == page.type)
-        )
+        ranks = {
+            page: (len(page.title) * (page.title in self._question), name_words(page.title) == name) for page in pages
+        }
+        best = {page.type: ranks[page] for page in sorted(pages, key=ranks.__getitem__)}
+        return tuple(page for page in pages if ranks[page] == best[page.type])
 
     def _record_numbers(self) -> Iterator[Mention]:
         for position, word in enumerate(self._words):
@@ -204,7 +213,8 @@ class Finder:
                 written = all(word.capital or word.text[0].isdigit() for word in words[1:]) and self._cased(start)
                 sure = written and not known and (words[0].capital or len(words) > 1) and spans[0][:2] == (start, end)
                 cost = (0.25 if written or len(words) > 1 else 0.45) + 0.3 * bool(known)
-                yield Mention(start, end, others, cost + 0.3 * all(self._common[start:end]), sure)
+                described = len(words) > 1 and self._texts[start - 1] == "the"
+                yield Mention(start, end, others, cost + 0.3 * (all(self._common[start:end]) and not described), sure)
 
     def _near_spellings(self, mentions: list[Mention]) -> Iterator[Mention]:
         """For each word that no name or phrase holds, the names that are a slip or two from the words around it."""

@@ -20,6 +20,7 @@ from graphsvc.retrieval.vectors import Vectors
 
 _RUNNER_UP = 0.9  # how much dearer than the cheapest a reading may be, when those before it are refused
 _MAX_STRAIN = 3.2
+_MAX_DOUBTFUL = 1  # for a phrase that asks nothing outright and may name nothing
 
 
 class Understood(NamedTuple):
@@ -55,6 +56,9 @@ def _best_reading(wording: Wording) -> tuple[Reading, Leftovers] | tuple[None, N
         if cost > limit:
             break
         limit = min(limit, cost + _RUNNER_UP)
+        doubt = max(chain.mention.cost for chain in reading.chains() if chain.mention)
+        if doubt > 0.3 and cost > _MAX_DOUBTFUL and wording.asker is None:
+            continue
         if (left := leftovers_of(wording, reading)) is not None:
             return (reading, left) if not reading.bare and _answers_question_word(wording, reading) else (None, None)
     return None, None

@@ -68,6 +68,11 @@ class Reading(NamedTuple):
         return not self.links and not self.parts
 
     @property
+    def returns(self) -> bool:
+        """Whether its last word led there and back."""
+        return len(self.links) > 1 and self.links[-1].at == self.links[-2].at
+
+    @property
     def checks(self) -> bool:
         """Whether it asks if a walk reaches a page that is named."""
         return not self.links and any(part.bare for part in self.parts)

@@ -37,12 +37,22 @@ class Place:
         by = texts[self._after] == "by" and not sense.stative and not self._word.function
         cost = 0.3 * (self._nounlike() and not sense.stative)
         if self.on_left:
-            return by, cost + 0.6 * any(text in _BREAKS for text in self._gap)
+            # "The firm discussed at X" has a meeting for its agent.
+            placed = (
+                texts[self._after] in ("at", "in")
+                and is_past(self._word.text)
+                and not (sense.stative or sense.particles or sense.unsure)
+            )
+            placed = placed and not wording.wants_somebody_at(self._before)
+            return by or placed, cost + 0.6 * any(
+                text in _BREAKS - {"when", "where", "whatever", "whoever"} for text in self._gap
+            )
         opener = wording.before_word(self._left)
         pronouns = [at for at in self._between if texts[at] in english.SUBJECTS]
         if texts[self._after] in english.OBJECTS or (by and texts[self._after + 1] in english.OBJECTS):
             return by, cost
-        if wording.asker in self._between and not pronouns:
+        owned = not english.POSSESSIVES.isdisjoint(texts[self._cue.start : self._cue.end])  # "take its place"
+        if owned or (wording.asker in self._between and not pronouns):
             return by, cost
         governor = wording.before_word(pronouns[-1]) if pronouns else opener
         passive = is_past(self._word.text) and any(text in english.BE for text in (*self._gap, texts[governor]))
@@ -51,6 +61,7 @@ class Place:
             cost += 0.1 if self._modifies_noun() else 0.7
         elif passive and not by and not sense.stative and texts[opener] in english.BE and wording.wants_somebody:
             cost += 0.4
+        cost += 0.05 * (passive and not sense.stative)
         if not by and self._has_object():
             cost += 0.7
         return not (by or (passive and not sense.stative)), cost + 0.5 * any(
@@ -63,7 +74,7 @@ class Place:
         cost = 0.3 * self._verblike()
         if self.on_left:
             owned = wording.head is not None and wording.possessive(self._before) and self._before == wording.head.end
-            if texts[self._before] == "whose" or owned:
+            if texts[self._before] == "whose" or owned or "their" in texts[self._cue.start : self._cue.end]:
                 return True, cost
             return False, cost + 0.5 * (texts[self._after] in english.RELATIVES)
         if self.possessed or wording.asker in self._between or not english.POSSESSIVES.isdisjoint(self._gap):
@@ -98,7 +109,11 @@ class Place:
         if self._word.stem.startswith("co") and self._word.stem[2:] in self._wording.lexicon.stems:
             return 0, 0.1
         if texts[self._cue.start - 1] == "co":
-            return 0.1 * (texts[self._left - 1] == "with"), 0.1
+            return 0.6 * (texts[self._left - 1] == "with"), 0.1
+        if "also" in self._gap and (
+            texts[self._before] == "whose" or "their" in texts[self._cue.start : self._cue.end]
+        ):
+            return 0, 0.1
         company = texts[self._wording.before_word(self._left)] == "with" or (
             not self.on_left and "with" in texts[self._cue.end :]
         )
@@ -146,6 +161,8 @@ class Place:
 
     def _has_object(self) -> bool:
         wording, after = self._wording, self._after
+        if after >= 0 and wording.texts[after] in english.PREPOSITIONS:
+            after = wording.after_word(after + 1)
         if after < 0 or not wording.words[after].content or self._modifies_noun():
             return False
         return not any(cue.start <= after < cue.end for cue in (*wording.cues, *wording.mentions))

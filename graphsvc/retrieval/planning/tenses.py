@@ -37,10 +37,10 @@ class Tenses:
         if link.at in self._stated:
             return self._stated[link.at]
         tense = self._tense(link)
+        if link.sense and link.sense.change == "ends":
+            return "past"
         if self._date and tense != "present":
             return self._date
-        if link.sense and link.sense.when:
-            return link.sense.when
         return self._default or ("ever" if tense == "past" else "now")
 
     def link_for(self, position: int) -> Link | None:

@@ -6,18 +6,19 @@ from itertools import accumulate
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning import english
-from graphsvc.retrieval.planning.cues import Cue, find_cues
+from graphsvc.retrieval.planning.cues import Cue, find_cues, with_objects
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.guessing import guess_cues, mend_slips
 from graphsvc.retrieval.planning.lexicon import ASKED, lexicon_of
 from graphsvc.retrieval.planning.mentions import Finder, Mention
 from graphsvc.retrieval.planning.times import find_moments
-from graphsvc.retrieval.planning.words import mark_words, split_words, tidy
+from graphsvc.retrieval.planning.words import mark_words, spelled, split_words, tidy
 from graphsvc.retrieval.vectors import Vectors
 
 _WHO = ("who", "whom", "whose", "whos")
 _ASIDE = 0.25
+_PRONOUNS = english.SUBJECTS | english.OBJECTS | english.POSSESSIVES | {"there"}
 
 
 class Wording:
@@ -26,15 +27,19 @@ class Wording:
         self.lexicon = lexicon_of(graph, self.ends)
         question = tidy(question)
         self.words = words = split_words(question)
-        self.mentions = Finder(graph, words, self.lexicon).find()
+        self.mentions = Finder(graph, question, words, self.lexicon).find()
         self.moments = find_moments(question, words, date.today())
         mark_words(words)
+        for word in words:
+            if word.mark is Mark.PADDING and any(each.unsure for each in self.lexicon.senses.get((word.stem,), ())):
+                word.mark = None
         mend_slips(words, self.lexicon)
         self.texts = [*(word.plain for word in words), ""]  # so that the word past either end is empty
         self.marks = {word.mark for word in words}
         self.cues = find_cues(words, self.lexicon)
         if vectors and self.mentions:
             self.cues += guess_cues(words, self.cues, self.lexicon, vectors)
+        self.cues = with_objects(words, self.cues)
         self.asker = self._asker()
         self.asks = "" if self.asker is None else self.texts[self.asker].removesuffix("s")
         self.clause = self._asking_clause()
@@ -42,10 +47,14 @@ class Wording:
         self.avoided = self._set_aside(lambda at: words[at].mark is Mark.EXCEPT)
         self.before = self._set_aside(lambda at: "before" in self.texts[at : at + 1] or self.texts[at] == "prior")
         self.after = self._set_aside(lambda at: self.texts[at] == "after")
+        self.mentions += self._pronouns()
 
     @property
     def wants_somebody(self) -> bool:
         return self.asker is not None and self.texts[self.asker] in _WHO
+
+    def wants_somebody_at(self, position: int) -> bool:
+        return position == self.asker and self.wants_somebody
 
     @property
     def yes_or_no(self) -> bool:
@@ -94,6 +103,8 @@ class Wording:
         if not 0 < position < len(self.words):
             return False
         word, owner = self.words[position], self.words[position - 1]
+        if owner.plain in english.POSSESSIVES:
+            return word.content
         if word.text != "s":
             return word.gap.startswith("'") and word.gap != "'" and owner.text.endswith("s")
         return (owner.named or not owner.function) and self.texts[position + 1] not in ("been", "got")
@@ -111,9 +122,11 @@ class Wording:
         asked = any(each.sure and self.asking(each.start) for each in self.mentions)
         for mention in self.mentions:
             incidental = (asked and not self.asking(mention.start)) or self.texts[mention.start - 1] == "with"
-            whole = (0.45 if incidental else 1.6) if mention.sure else max(0.2, 0.7 - mention.cost)
+            whole = (0.45 if incidental else 1.6) if mention.sure else max(0.1, 0.7 - mention.cost)
+            if mention.name or any(each.name and each.pages == mention.pages for each in self.mentions):
+                incidental, whole = True, 0.3
             for at in range(mention.start, mention.end):
-                if self.words[at].content:
+                if self.words[at].content or mention.name:
                     costs[at] = max(costs[at], whole if at == mention.start else 0.02 if incidental else 0.3)
         if self.head:
             costs[self.head.start : self.head.end] = [0] * (self.head.end - self.head.start)
@@ -158,6 +171,7 @@ class Wording:
             or self.possessive(before - 1)
             or any(cue.namings and cue.end == before + 1 for cue in self.cues)
             or any(each.end == before + 1 for each in self.mentions)
+            and not any(cue.at == before for cue in self.cues)
         )
 
     def _asker(self) -> int | None:
@@ -179,7 +193,11 @@ class Wording:
         if self.texts[at] == "which" and any(cue.at == at + 1 and (cue.namings or cue.senses) for cue in self.cues):
             return False
         named = any(cue.namings and cue.end == noun + 1 for cue in self.cues)
-        return named or (self.words[noun].content and self.texts[noun - 1] in english.ARTICLES)
+        first = noun
+        while first >= 0 and self.words[first].content and not self.words[first].named and noun - first < 4:
+            first -= 1
+        verb = any(cue.at == noun and not any(each.noun for each in cue.senses) for cue in self.cues)
+        return named or (first < noun and self.texts[first] in english.ARTICLES and not (verb and first < noun - 1))
 
     def _asking_clause(self) -> int | None:
         if self.asker is not None:
@@ -227,6 +245,27 @@ class Wording:
         verbal = any(cue.at == at and any(not each.noun for each in cue.senses) for cue in self.cues)
         after = self.after_word(at + 1)
         return verbal and (head is not None or (after >= 0 and any(each.start == after for each in self.mentions)))
+
+    def _pronouns(self) -> list[Mention]:
+        """A pronoun past a pause stands for the last name before it: "Ila is away. Who manages her team?"."""
+        found = []
+        for at, word in enumerate(self.words):
+            if word.plain in _PRONOUNS and self.asking(at) and not any(cue.start < at < cue.end for cue in self.cues):
+                earlier = [each for each in self.mentions if each.end <= at and each.cost < 0.5]
+                for each in earlier:
+                    apart = self.words[each.start].clause != word.clause or any(
+                        "," in later.gap for later in self.words[each.end : at]
+                    )
+                    if (
+                        apart
+                        and not self.introduces(each.start)
+                        and (each.sure or not any(other.sure for other in earlier))
+                    ):
+                        name = spelled(self.words[each.start : each.end])
+                        found.append(
+                            each._replace(start=at, end=at + 1, name=name, cost=each.cost + 0.01 * (at - each.end) / at)
+                        )
+        return found
 
     def _set_aside(self, opens: Callable[[int], bool]) -> list[Mention]:
         """Take out the names that follow a word such as "except": they bound the answers, and start no walk."""

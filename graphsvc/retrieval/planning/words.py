@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from extractors.names import name_words
 from graphsvc.retrieval.planning.english import FUNCTION_WORDS, MARKS, Mark, stem
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W_]+(?:(?<=\b[A-Za-z])(?:\+\+|#))?")
 _CLAUSE_BREAK = re.compile(r"[?!;\n—]|[.:]\s|\s[-–]+\s")
 _LONGEST_MARK = max(map(len, MARKS))
 _MARK_STARTS = {phrase[0] for phrase in MARKS}
