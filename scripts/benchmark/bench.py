@@ -1,5 +1,6 @@
 """One vault that is being timed, and what its sections share."""
 
+import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,13 +56,16 @@ class Bench:
 
     @contextmanager
     def serving(self) -> Iterator[Server]:
-        """A server that has its vectors and has answered a few questions."""
-        questions = self.workload.questions()
+        """A server that has its vectors, and has loaded what reading a page and a question needs."""
+        samples = self.workload.samples(10)
         with serving(self.vault, vectors=self.settings.vectors) as server:
             self.wait_for_vectors(server)
             client = server.client()
-            for _ in range(10):
-                client.ask(next(questions))
+            client.send("POST", f"/v1/explain/{samples[0]['new']}", samples[0]["text"])
+            replies = [json.loads(client.ask(sample["question"])) for sample in samples]
+            arms = {arm for reply in replies for result in reply["results"] for arm in result["ranks"]}
+            if self.settings.vectors and "vector" not in arms:
+                raise BenchmarkError(f"Questions ran without vectors. Pass --no-vectors. {replies[-1]['warnings']}")
             yield server
 
     def wait_for_vectors(self, server: Server, token: str | None = None) -> None:
@@ -71,8 +75,7 @@ class Bench:
         client, deadline = server.client(token), time.monotonic() + patience
         while self.settings.vectors and client.get("/v1/status")["vectors_pending"]:
             if time.monotonic() > deadline:
-                note = "Some timings were taken while embedding went on. Raise --embed-seconds to wait for it."
-                self.results.notes += [] if note in self.results.notes else [note]
+                self.results.note("Some timings were taken while embedding went on. Raise --embed-seconds to wait.")
                 return
             time.sleep(0.25)
 

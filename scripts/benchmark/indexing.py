@@ -57,7 +57,7 @@ def time_embedding(bench: Bench) -> None:
             results.timings.append(busy.timing("http question while embedding"))
         if milestones:
             left = client.get("/v1/status")["vectors_pending"]
-            results.notes.append(f"{left} vectors were still pending after {settings.embed_seconds:g} s.")
+            results.note(f"{left} vectors were still pending after {settings.embed_seconds:g} s.")
             return
         # At the same pace, since a server that rests between questions answers them with cold caches.
         idle = Meter()

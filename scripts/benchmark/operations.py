@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 from urllib.parse import quote
 
@@ -63,15 +64,15 @@ def prepared(bench: Bench, operation: Operation, client: Client | None, calls: i
     samples = bench.workload.samples(max(1, round(calls * operation.share)))
     for sample in samples:
         sample["scratch"] = str(bench.work)
-        for name in operation.after if client else ():
-            assert client
-            sample.update(json.loads(OPERATIONS[name].send(client, sample)) | sample)
+        if client:
+            for name in operation.after:
+                sample.update(json.loads(OPERATIONS[name].send(client, sample)) | sample)
     return samples
 
 
 def note_untimed(bench: Bench, kind: str, offered: Iterable[str], timed: Iterable[str]) -> None:
     if untimed := sorted(set(offered) - set(timed)):
-        bench.results.notes.append(f"{kind} that operations.toml does not time: {', '.join(untimed)}.")
+        bench.results.note(f"{kind} that operations.toml does not time: {', '.join(untimed)}.")
 
 
 def time_http(bench: Bench) -> None:
@@ -84,10 +85,10 @@ def time_http(bench: Bench) -> None:
                 send = partial(operation.send, client)
                 timing = time_calls(f"http {name}", server.process, send, samples, bench.settings.seconds)
                 bench.results.timings.append(timing)
+        replies = [json.loads(client.ask(each["question"])) for each in bench.workload.samples(bench.settings.calls)]
         paths = client.get("/openapi.json")["paths"]
-    peaks = [timing.peak_mb for timing in bench.results.timings if timing.name.startswith("http ")]
-    if peaks:
-        bench.results.add("server memory", max(peaks), "MB")
+    # A question is quick to answer with nothing, so this says how much work the timings stand for.
+    bench.results.add("questions that had answers", 100 * fmean(bool(each["answers"]) for each in replies), "%")
     offered = (_route(f"{method.upper()} {path}") for path, methods in paths.items() for method in methods)
     note_untimed(bench, "Routes", offered, (_route(str(operation.http)) for operation in chosen.values()))
 

@@ -38,7 +38,7 @@ _SETTINGS = {
 def time_peer(bench: Bench) -> None:
     results, pages = bench.results, bench.results.pages or 0
     if pages > _MAX_PAGES:
-        results.notes.append(f"basic-memory is timed only on vaults of up to {_MAX_PAGES:,} pages.")
+        results.note(f"basic-memory is timed only on vaults of up to {_MAX_PAGES:,} pages.")
         return
     program = str(_install(bench))
     with TemporaryDirectory(dir=bench.work) as home:
@@ -69,7 +69,7 @@ def time_peer(bench: Bench) -> None:
                 results.timings.append(
                     time_calls(name, process, partial(session.call, tool), rest, bench.settings.seconds)
                 )
-    results.notes.append(f"The peer is {_PACKAGE}, without vectors.")
+    results.note(f"The peer is {_PACKAGE}, without vectors.")
 
 
 def _install(bench: Bench) -> Path:

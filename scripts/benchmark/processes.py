@@ -29,7 +29,7 @@ _IDLE_SECONDS = 2
 def run(
     command: Sequence[str | Path], folder: Path, meter: Meter | None = None, variables: Mapping[str, str] = {}
 ) -> str:
-    """What the command prints. Exit code 1 from graphsvc is a finding, such as the doctor's, and not a failure."""
+    """What the command prints. The doctor's exit code 1 is a finding, not a failure."""
     meter = meter or Meter()
     environment = {**os.environ, "GRAPHSVC_VAULT": str(folder), **variables}
     pipes: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -40,11 +40,14 @@ def run(
         except subprocess.TimeoutExpired:
             process.kill()
             raise BenchmarkError(f"{command} took more than {_PATIENCE_SECONDS} s") from None
-    is_finding = process.returncode == 1 and command[0] == GRAPHSVC[0] and b"Traceback" not in errors
+    is_finding = process.returncode == 1 and "doctor" in command and b"Traceback" not in errors
     if process.returncode and not is_finding:
-        said = " ".join((errors or output).decode(errors="replace").split())[-300:]
-        raise BenchmarkError(f"exit {process.returncode}: {said}")
+        raise BenchmarkError(f"exit {process.returncode}: {_ending(errors or output)}")
     return str(output.decode(errors="replace"))
+
+
+def _ending(printed: bytes) -> str:
+    return " ".join(printed.decode(errors="replace").split())[-300:]
 
 
 class Client:
@@ -105,9 +108,11 @@ def serving(vault: Path, *, vectors: bool) -> Iterator[Server]:
             announced = re.search(rf"{re.escape(LOOPBACK)}:(\d+)", process.stdout.readline() if process.stdout else "")
             server = Server(psutil.Process(process.pid), int(announced[1])) if announced else None
             if server is None or not _becomes_ready(server, process):
-                log.seek(0)
-                raise BenchmarkError(f"The server did not start: {log.read()[-500:].decode(errors='replace')}")
+                raise BenchmarkError("The server did not start.")
             yield server
+        except BenchmarkError as error:
+            log.seek(0)
+            raise BenchmarkError(f"{error} The server's log ends: {_ending(log.read())}") from error
         finally:
             process.terminate()
             try:

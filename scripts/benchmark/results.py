@@ -39,11 +39,18 @@ class Results(Struct):
     def add(self, name: str, value: float, unit: str) -> None:
         self.figures.append(Figure(name, value, unit))
 
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
     def values(self) -> dict[str, float]:
         """Everything by the name that `targets.toml` uses."""
         named = {figure.name: figure.value for figure in self.figures}
         for timing in self.timings:
             named |= {f"{timing.name} p50": timing.p50_ms, f"{timing.name} p95": timing.p95_ms}
+            named[f"{timing.name} peak"] = timing.peak_mb
+        if peaks := [timing.peak_mb for timing in self.timings if timing.name.startswith("http ")]:
+            named["server peak"] = max(peaks)
         return named
 
 
