@@ -27,6 +27,8 @@ _BARE_LINK = re.compile(
     r"""((?:\[ ?)?\[\[[^\[\]\n"']?[^\[\]\n]*+\]\].*|\[?\[[^\[\]\n"]*+\]\(.*)$""",
     re.MULTILINE,
 )
+_WIKILINK = re.compile(r"\[\[[^\[\]]++\]\]")
+_TRAILING_COMMENT = re.compile(r"\]\] ++# .*")
 
 
 class Field(Struct):
@@ -127,7 +129,7 @@ def _entries(source: str, line: int) -> Iterator[tuple[str, str, int]]:
 
 def _load(source: str) -> dict[str, Any] | None:
     if "[" in source:
-        source = _BARE_LINK.sub(lambda bare: bare[1] + json.dumps(bare[2].rstrip(), ensure_ascii=False), source)
+        source = _BARE_LINK.sub(_quote_links, source)
     try:
         if "&" in source or sum(map(source.count, "[{:-?")) > MAX_DEPTH:
             _check_size(source)
@@ -135,6 +137,13 @@ def _load(source: str) -> dict[str, Any] | None:
     except (yaml.YAMLError, UnicodeError):
         return None
     return {} if values is None else values if isinstance(values, dict) else None
+
+
+def _quote_links(bare: re.Match[str]) -> str:
+    value = bare[2].rstrip()
+    if value.startswith(("[[[", "[ [[")) and value.endswith("]"):
+        return bare[1] + json.dumps(_WIKILINK.findall(value), ensure_ascii=False)
+    return bare[1] + json.dumps(_TRAILING_COMMENT.sub("]]", value), ensure_ascii=False)
 
 
 def _check_size(source: str) -> None:

@@ -15,7 +15,7 @@ _CATALOGUES = ("index", "log", "memory")
 # `projects/apollo/todo` is not a project, whereas `people/sales/ila` is a person.
 _HOLD_OTHER_PAGES = ("project", "team", "company", "service")
 _NUMBER_KEYS = ("number", "id", "slug")
-_DATE_KEYS = ("date", "decided", "decided_on", "created", "created_at", "start_date")
+DATE_KEYS = ("date", "decided", "decided_on", "created", "created_at", "start_date")
 _FOLDER_ORDER = re.compile(r"^\d+_(?=[a-z]{2})")
 _BRACKETS = re.compile(r"\[\[|\]\]")
 _STATUS = re.compile(r"[\W_]*+([^\W\d_]++(?:[ -](?!(?:by|in|on|as|since|for|with|see|and)\b)[^\W\d_]++){0,2})")
@@ -67,7 +67,7 @@ def record_number(slug: str, node: Node, schema: Schema, has_status: bool) -> Nu
 
 
 def page_date(slug: str, node: Node, day_first: bool | None) -> str | None:
-    for key in _DATE_KEYS:
+    for key in DATE_KEYS:
         if key in node.fields and (date := parse_date(text_of(node.fields[key]), day_first)):
             return date
     stem = slug.rpartition("/")[2]

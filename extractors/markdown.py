@@ -1,12 +1,15 @@
 """Markdown as a flat run of headings, paragraphs, list items, table rows and code."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum
+from operator import itemgetter
 from typing import Any, cast
 
 import pyromark
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.blocks import Link
 from extractors.links import destination_ref, wikilink_ref
@@ -24,6 +27,7 @@ _PIPED_WIKILINK = re.compile(r"(\[\[[^\[\]\n|\\]*+)\\?\|(?=[^\[\]\n]*+\]\])")
 _HTML_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _HTML_LINK = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>\s]*+)["'][^<>]*+>([^<]*+)</a>""", re.IGNORECASE)
 _HTML_TAG = re.compile(r"<[^<>]*+>")
+_HTML_CELL_END = re.compile(r"</t[dh]>(?=\s*+<td)", re.IGNORECASE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _TIMELINE_MARK = re.compile(r"<!--\s*timeline\s*-->", re.IGNORECASE)
 TIMELINE_MARK = "--- timeline ---"
@@ -51,10 +55,23 @@ class Part(Struct):
     is_header: bool = False  # the first row of its table
     number: int | None = None  # in a numbered list
     done: bool | None = None  # of a task
-    quoted: bool = False
+
+    @property
+    def opening_link(self) -> Link | None:
+        return self.links[0] if self.links and self.links[0].start == 0 else None
+
+    def is_struck(self, position: int) -> bool:
+        return _covers(self.struck, position)
 
     def without_code(self) -> str:
-        return blank(self.text, self.code) if self.code else self.text
+        return _blank(self.text, self.code) if self.code else self.text
+
+    def without(self, spans: list[tuple[int, int]]) -> "Part":
+        """With the spans, which come in order, blanked and their links dropped."""
+        if not spans:
+            return self
+        links = [link for link in self.links if not _covers(spans, link.start)]
+        return replace(self, text=_blank(self.text, spans), links=links)
 
     def after(self, label: str) -> "Part":
         """The text and links with `label` put in front."""
@@ -73,7 +90,6 @@ class Part(Struct):
             _shift(self.code, start, end),
             _shift(self.struck, start, end),
             done=self.done,
-            quoted=self.quoted,
         )
 
 
@@ -81,7 +97,12 @@ def _shift(spans: list[tuple[int, int]], start: int, end: int) -> list[tuple[int
     return [(max(a, start) - start, min(b, end) - start) for a, b in spans if a < end and b > start]
 
 
-def blank(text: str, spans: list[tuple[int, int]]) -> str:
+def _covers(spans: list[tuple[int, int]], position: int) -> bool:
+    after = bisect_right(spans, position, key=itemgetter(0))
+    return after > 0 and position < spans[after - 1][1]
+
+
+def _blank(text: str, spans: list[tuple[int, int]]) -> str:
     """Spaces in place of the spans, which come in order. Offsets and line breaks stay as they were."""
     pieces, done = [], 0
     for start, end in spans:
@@ -136,7 +157,7 @@ class _Reader:
         self.size = 0
         self.row: Part | None = None
         self.lists: list[int | None] = []  # the next number of each list that is open
-        self.quotes = 0
+        self.is_html = False
         self.link: tuple[int, Ref | None] = (0, None)
         self.struck_from = 0
         self.skipping = 0  # inside an image or wikilink, whose own text is not wanted
@@ -169,7 +190,7 @@ class _Reader:
 
     def begin(self, kind: Kind, offset: int) -> Part:
         self.close()
-        self.open = Part(kind, self.line_at(offset), level=len(self.lists), quoted=self.quotes > 0)
+        self.open = Part(kind, self.line_at(offset), level=len(self.lists))
         return self.open
 
     def add(self, text: str, offset: int) -> Part:
@@ -186,7 +207,8 @@ class _Reader:
         self.open, self.pieces, self.size = None, [], 0
         if self.row is not None:
             self.row.cells.append(part)
-        elif part.kind is Kind.CODE and part.is_header:
+        elif self.is_html:
+            self.is_html = False
             self.parts += _html_parts(part)
         elif part.text or part.kind is Kind.ITEM:
             self.parts.append(part)
@@ -214,10 +236,10 @@ class _Reader:
             self.close()
             self.row = Part(Kind.ROW, self.line_at(offset), level=len(self.lists), is_header=tag == "TableHead")
         elif tag == "CodeBlock" or tag == "HtmlBlock":
-            self.begin(Kind.CODE, offset).is_header = tag == "HtmlBlock"
+            self.begin(Kind.CODE, offset)
+            self.is_html = tag == "HtmlBlock"
         elif tag == "BlockQuote":
             self.close()
-            self.quotes += 1
         elif tag == "Strikethrough":
             self.struck_from = self.size
 
@@ -251,8 +273,6 @@ class _Reader:
             self.close()
             if tag == "List":
                 self.lists.pop()
-            elif tag == "BlockQuote":
-                self.quotes -= 1
             elif self.row is not None and tag != "TableCell":
                 self.row.text = " | ".join(cell.text for cell in self.row.cells)
                 self.parts.append(self.row)
@@ -272,6 +292,8 @@ class _Reader:
 
 def _html_parts(block: Part) -> list[Part]:
     """What a reader sees of an HTML block: the text and links between its tags."""
-    html = _HTML_HIDDEN.sub(_line_breaks, _TIMELINE_MARK.sub(TIMELINE_MARK, block.text))
+    if block.text.lstrip().startswith("<pre"):
+        return [Part(Kind.CODE, block.line, _HTML_TAG.sub("", block.text))]
+    html = _HTML_HIDDEN.sub(_line_breaks, _TIMELINE_MARK.sub(TIMELINE_MARK, _HTML_CELL_END.sub(":", block.text)))
     text = _HTML_TAG.sub(_line_breaks, _HTML_LINK.sub(r"[\2](\1)", html))
     return read_parts(_INDENT.sub("", text.replace("<", "&lt;")), block.line) if text.strip() else []

@@ -11,16 +11,18 @@ from extractors.identity import identify, page_date, record_number
 from extractors.links import ELSEWHERE
 from extractors.markdown import Kind, Part, read_parts
 from extractors.model import Claim, Node, Page, Ref, Role, Stance, Strength
+from extractors.numbers import path_number
 from extractors.passages import sentence_at
-from extractors.prose import prose_claims
+from extractors.prose import PRESENCE_RULE, prose_claims
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
 from extractors.structure.body import Body
 from extractors.structure.citations import link_citations, may_cite
-from extractors.structure.fields import read_fields
+from extractors.structure.fields import preamble_fields, read_fields
 from extractors.structure.labels import label_key, meanings, subject_types
 from extractors.structure.ledger import Ledger, ref_to
 from extractors.structure.lines import Labelled, find_labelled
 from extractors.structure.outline import Outline, Placed
+from extractors.structure.rules import Rule
 from extractors.structure.subjects import subject_claims
 
 _LISTED_NUMBER = re.compile(r" \(?#(\d{1,9})\b")
@@ -31,6 +33,8 @@ def extract(slug: str, text: str, schema: Schema) -> Page:
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
     header = read_header(text)
     parts = read_parts(header.body, header.body_line)
+    if not header.fields and path_number(slug):
+        header.fields = preamble_fields(parts)
     if may_cite(header.body):
         for part in parts:
             for piece in part.cells or [part] if part.kind is not Kind.CODE else ():
@@ -120,7 +124,7 @@ def _flat(values: list[Any]) -> list[Any]:
 def _beyond(structured: list[Claim], prose: list[Claim]) -> list[Claim]:
     """A list of who came is complete, so that somebody who is only quoted in the notes does not join it."""
     listed = {(claim.relation, claim.target) for claim in structured if _is_listing(claim)}
-    return [each for each in prose if each.strength is not Strength.HINT or (each.relation, each.target) not in listed]
+    return [each for each in prose if each.rule != PRESENCE_RULE or (each.relation, each.target) not in listed]
 
 
 def _is_listing(claim: Claim) -> bool:
@@ -134,7 +138,7 @@ def _listed_pages(parts: list[Part]) -> dict[str, str]:
 
 
 def _linked_part(placed: Placed) -> Part:
-    return placed.part if placed.opens_entry else placed.whole
+    return placed.part if placed.opens_entry and not placed.whole.cells else placed.whole
 
 
 def _mentions(linked: list[tuple[Node, Part]]) -> list[Claim]:
@@ -149,7 +153,7 @@ def _mentions(linked: list[tuple[Node, Part]]) -> list[Claim]:
                     counted = link.start
                     said = sentence_at(whole.text) if whole.cells else sentence_at(part.text, link.start, link.end)
                     claims[node.anchor, link.ref] = Claim(
-                        ref_to(node), UNTYPED, link.ref, line, said, "link", Strength.HINT
+                        ref_to(node), UNTYPED, link.ref, line, said, Rule.LINK, Strength.HINT
                     )
     return list(claims.values())
 

@@ -1,26 +1,36 @@
-"""Which headings and list items are nodes of their own: the decisions of a log, or of a meeting."""
+"""Which headings, list items and table rows are nodes of their own: the decisions of a log, or of a meeting."""
 
 import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
 
+from extractors.blocks import Link
 from extractors.dates import find_dates
 from extractors.links import ELSEWHERE
 from extractors.markdown import Kind, Part
 from extractors.model import Form, Node, Ref
-from extractors.names import field_key, name_words
+from extractors.names import name_words
 from extractors.numbers import Number, cited_number, path_number
 from extractors.passages import sentence_at
 from extractors.schema import Schema
 from extractors.structure.labels import label_key
-from extractors.structure.values import LINK, masked
+from extractors.structure.notes import LINK, doubt_in
+from extractors.structure.values import masked
+from extractors.structure.wording import WORDING
 
 MAX_ENTRIES = 20_000
-_ID = re.compile(r"\[?((?:(?:[A-Z]{1,4}|Decision)(?:[- ]| ?#)?|#)?\d{1,6})\]?(?:[.:)]?\s+|[.:]?$)(?:[-–—|·]\s+)?")
+_ANCHOR_WORDS = 8
+_ID = re.compile(r"\[?((?:([A-Z]{1,4}|Decision)(?:[- ]| ?#)?|#)?(\d{1,6}))\]?(?:[.:)]?\s+|[.:]?$)(?:[-–—|·]\s+)?")
 _AFTER_DATE = re.compile(r"[)\]]?\s*[-–—:|·]?\s*")
-_BLOCK_ID = re.compile(r"\s\^([A-Za-z\d-]+)\s*$")
-_NOTHING = re.compile(r"(?:none|n/?a|nothing|no decisions?|tb[cd])\b.{0,25}$", re.IGNORECASE)
+_BLOCK_ID = re.compile(r"\s\^([A-Za-z\d-]{1,40})$")
+_UNDECIDED = re.compile(
+    r"(?:none|n/?a|nothing|no decisions?|tb[cd])\b.{0,25}$|(?:we )?(?:deferred|postponed|tabled|parked|undecided)\b",
+    re.IGNORECASE,
+)
 _RATIFIES = re.compile(
-    r"(?:we )?(?:(?:approved?|accepted|ratified|confirmed|signed off(?: on)?|agreed(?: on| to)?|decided(?: on| to)?"
-    r"|adopted|went with|landed on):? )?(?:the )?",
+    r"(?:we )?(?:(?:approved?|accepted|ratified|confirmed|signed off(?: on)?|(?:agreed|decided)(?: on| to)?|adopted"
+    r"|went with|landed on):? )?(?:the )?",
     re.IGNORECASE,
 )
 _SPEAKS_OF_ANOTHER = re.compile(
@@ -30,6 +40,23 @@ _SPEAKS_OF_ANOTHER = re.compile(
 )
 
 
+class Mark(Enum):
+    """What has to open a part for it to be an entry."""
+
+    NONE = auto()
+    DATED = auto()  # nothing, since its heading is a date; a number in a numbered list counts as its id
+    ANY = auto()  # an id or a date
+    SERIES = auto()  # an id such as D-12
+
+
+class _Opening(NamedTuple):
+    name: str
+    number: Number | None
+    date: str | None
+    end: int
+
+
+@lru_cache(maxsize=1 << 12)
 def entry_type(label: str, schema: Schema) -> str | None:
     """The type whose entries a page or heading of this name holds: `Decisions`, `Decision log`, `Key decisions`."""
     words = label_key(label).split("_")
@@ -38,21 +65,7 @@ def entry_type(label: str, schema: Schema) -> str | None:
     elif not words[-1].endswith("s"):
         return None
     kind = schema.type_named(words[-1]) if 0 < len(words) <= 3 else None
-    is_settled = not {
-        "open",
-        "pending",
-        "proposed",
-        "deferred",
-        "related",
-        "upcoming",
-        "previous",
-        "no",
-        "prior",
-        "past",
-        "future",
-        "outstanding",
-    } & set(words)
-    return kind if kind and is_settled and schema.types[kind].entries else None
+    return kind if kind and schema.types[kind].entries and WORDING.not_decided_here.isdisjoint(words) else None
 
 
 class Entries:
@@ -63,40 +76,41 @@ class Entries:
         self._day_first = day_first
         self._taken: dict[str, int] = {}
 
-    def make(self, part: Part, kind: str, date: str | None, *, needs: str = "") -> tuple[Node, Part] | None:
-        """The entry that `part` opens, and the rest of its text. It `needs` a "series", a "mark" or nothing."""
-        name, number, start, own_date = self._opening(part, numbered=bool(needs))
-        is_marked = number is not None or (own_date is not None and start < len(part.text))
-        if (needs == "series" and not (number and number.series)) or (needs and not is_marked):
-            return None
+    def make(self, part: Part, kind: str, date: str | None, mark: Mark) -> tuple[Node, Part] | None:
+        """The entry that `part` opens, and the rest of its text."""
+        name, number, own_date, start = self._opening(part)
+        if number is None and part.number is not None and mark is Mark.ANY:
+            name, number = str(part.number), Number("", part.number)
         rest = part.cut(start)
-        if _NOTHING.match(rest.text) or not (name or rest.text.strip()) or len(self._nodes) > MAX_ENTRIES:
+        if mark is Mark.SERIES and not (number and number.series):
             return None
-        block_id = _BLOCK_ID.search(rest.text[-60:])
-        title = sentence_at(_BLOCK_ID.sub("", rest.text[:400]).partition("\n")[0]).rstrip(".")[:200] or name
-        anchor = name or (block_id[1] if block_id else "-".join(name_words(title).split()[:8])) or kind
+        if mark is Mark.ANY and not (number or own_date):
+            return None
+        if _UNDECIDED.match(rest.text) or not (name or rest.text.strip()) or len(self._nodes) > MAX_ENTRIES:
+            return None
+        first_line = rest.text[:400].partition("\n")[0]
+        block_id = _BLOCK_ID.search(first_line)
+        first_line = first_line.partition(" | ")[0] if part.kind is Kind.ROW else _BLOCK_ID.sub("", first_line)
+        title = sentence_at(first_line).rstrip(".")[:200] or name
+        anchor = name or (block_id[1] if block_id else "-".join(name_words(title).split()[:_ANCHOR_WORDS])) or kind
         node = Node(self._unique(anchor), title, kind, True, part.line, date=own_date or date, summary=title)
         node.numbers = [number.key, number.series_key] if number else []
         self._nodes.append(node)
         return node, rest
 
-    def _opening(self, part: Part, numbered: bool) -> tuple[str, Number | None, int, str | None]:
-        """The id and the date that open an entry, in either order, and where its title starts."""
-        text, name, number, start, date = part.text, "", None, 0, None
-        spans = [span for span in find_dates(text[:200], self._day_first) if len(span.value) > 4 or span.ambiguous]
+    def _opening(self, part: Part) -> _Opening:
+        """The id and the date that open an entry, in either order. A date may also close its first line."""
+        text, name, number, start, date = part.text[:400], "", None, 0, None
+        spans = [span for span in find_dates(text, self._day_first) if len(span.value) > 4 or span.ambiguous]
         for _ in range(2):
             if not date and spans and 0 <= spans[0].start - start <= 1:
                 date, start = spans[0].value, _end(_AFTER_DATE, text, spans[0].end)
             elif not name and (found := _ID.match(text, start)) and _is_id(found, part):
-                number = cited_number(found[1]) or Number(
-                    field_key(found[1].rstrip("0123456789")), int(re.sub(r"\D", "", found[1]))
-                )
-                name, start = found[1].replace("#", "").strip().replace(" ", "-"), found.end()
-        if numbered and number is None and part.number is not None:
-            name, number = str(part.number), Number("", part.number)
-        if date is None and number and spans and not text[spans[0].end :].strip(" )]."):
+                number = cited_number(found[1]) or Number(found[2].lower(), int(found[3]))
+                name, start = "-".join(found[1].replace("#", " ").split()), found.end()
+        if date is None and number and spans and not text[spans[0].end :].partition("\n")[0].strip(" )]."):
             date = spans[0].value
-        return name, number, start, date
+        return _Opening(name, number, date, start)
 
     def _unique(self, anchor: str) -> str:
         while (key := name_words(anchor)) in self._taken:
@@ -120,26 +134,27 @@ def _is_id(found: re.Match[str], part: Part) -> bool:
 
 
 def linked_entries(part: Part, kind: str, schema: Schema) -> tuple[list[Ref], bool]:
-    """The links of an item that may be to the decision's own page, and whether one evidently is."""
+    """The links of an item that may be to the decision's own page, and whether the item evidently stands for one."""
     text, refs, evident = masked(part), [], False
-    opening = _end(_RATIFIES, text, 0)
     for link in part.links[:20]:
         if link.ref is ELSEWHERE or _SPEAKS_OF_ANOTHER.search(text[max(0, link.start - 60) : link.start]):
             continue
-        folders = [schema.type_named(folder) for folder in link.ref.name.split("/")[-2:-1]]
-        if folders and folders[0] not in (None, kind):
+        folder = schema.type_named(link.ref.name.rpartition("/")[0].rpartition("/")[2])
+        if folder not in (None, kind):
             continue
-        after = text[link.end : link.end + 3]
-        is_title = link.end - link.start > 12 and part.text.count(" ", link.start, link.end) >= 2
-        stands_alone = link.start == opening and not re.match(rf" ?[\w{LINK}'’]" if is_title else r" ?[\w:'’]", after)
-        is_cited = link.ref.form is Form.NUMBER
-        is_pointed_to = re.search(r"(?:\bsee|→|->|\brecorded (?:in|as)) $", text[max(0, link.start - 12) : link.start])
-        is_record = folders == [kind] or (not is_cited and path_number(link.ref.name) is not None)
-        evident = (
-            evident
-            or is_record
-            or (is_title and bool(is_pointed_to))
-            or (stands_alone and not (is_cited and after[:1] == ":"))
-        )
-        refs.append(link.ref)
-    return refs, evident and part.kind is not Kind.CODE
+        is_page = folder == kind or (link.ref.form is not Form.NUMBER and path_number(link.ref.name) is not None)
+        is_page = is_page or _stands_for_item(link, part, text)
+        evident = evident or is_page
+        if not doubt_in(text[link.end :]):
+            refs.insert(0 if is_page else len(refs), link.ref)
+    return refs, evident
+
+
+def _stands_for_item(link: Link, part: Part, text: str) -> bool:
+    """`Approved [[X]]`, `[[X]] (unanimous)` or `…, see [[A Long Title]]`, but not `[[Ledger]]: move it`."""
+    is_title = link.end - link.start > 12 and part.text.count(" ", link.start, link.end) >= 2
+    if link.start != _end(_RATIFIES, text, 0):
+        return is_title and text.endswith(("see ", "See ", "→ ", "-> ", "recorded in ", "recorded as "), 0, link.start)
+    after = text[link.end : link.end + 2].lstrip(" ")[:1]
+    runs_on = after.isalnum() or after in ("'", "’", LINK)
+    return not runs_on and (after != ":" or (is_title and link.ref.form is not Form.NUMBER))

@@ -7,21 +7,24 @@ from typing import Any
 from extractors.blocks import Link
 from extractors.header import Field
 from extractors.identity import text_of
-from extractors.links import ELSEWHERE, wikilink_ref
+from extractors.links import ELSEWHERE, LONGEST_NAME, wikilink_ref
 from extractors.markdown import Kind, Part, read_parts
 from extractors.model import THIS_PAGE, Form, Ref
 from extractors.structure.citations import link_citations
 from extractors.structure.labels import Meaning, label_key, meanings
 from extractors.structure.ledger import Ledger
+from extractors.structure.notes import doubt_in
 from extractors.structure.records import read_record_statements
+from extractors.structure.rules import Rule
 from extractors.structure.values import Value
 from extractors.structure.wording import WORDING
 
 # What a page is called and filed under is no relation, even where Logseq writes it as links.
-NAMING_KEYS = frozenset(["title", "type", "alias", "aliases", "permalink", "slug", "id"])
-DESCRIBING_KEYS = frozenset(["tags", "tag", "status", "description", "summary", "date", "created", "updated"])
+_NAMING_KEYS = frozenset(["title", "type", "alias", "aliases", "permalink", "slug", "id"])
+_DESCRIBING_KEYS = frozenset(["tags", "tag", "status", "description", "summary", "date", "created", "updated"])
 _TARGET_KEYS = ("name", "target", "resource", "page", "slug", "path", "link", "url", "title")
 _WHOLE_WIKILINK = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
+_PREAMBLE_LINE = re.compile(r" *([A-Z][A-Za-z-]{1,30}): (.+)")
 _PAGE_PATH = re.compile(r"[^\n:,\[\]]+\.md(?:#[^\n,]*)?", re.IGNORECASE)
 
 
@@ -29,7 +32,7 @@ def read_fields(fields: list[Field], ledger: Ledger) -> list[Part]:
     """Claim what the fields state. Returns the values that hold links, each as `key: value`."""
     linked = []
     for field in fields:
-        if label_key(field.key) in NAMING_KEYS:
+        if label_key(field.key) in _NAMING_KEYS:
             continue
         for label, text, note, is_listed in _flatten(field.key, field.value):
             part = _as_part(text, field.line)
@@ -38,7 +41,7 @@ def read_fields(fields: list[Field], ledger: Ledger) -> list[Part]:
             if found and (values := _values(part, found, is_listed, ledger)):
                 for value in values:
                     value.note += note
-                ledger.add(THIS_PAGE, found, values, part, said, "frontmatter")
+                ledger.add(THIS_PAGE, found, values, part, said, Rule.FRONTMATTER)
             if part.links or (ledger.page.numbers and text.isdigit()):
                 linked.append(part.after(f"{label.replace('_', ' ')}: "))
                 if not found or found[0].relation not in ledger.schema.relations:
@@ -48,41 +51,35 @@ def read_fields(fields: list[Field], ledger: Ledger) -> list[Part]:
     return linked
 
 
+def preamble_fields(parts: list[Part]) -> list[Field]:
+    """The `Key: value` lines of a code block that opens a record, which is how mail-style headers are kept."""
+    block = next((part for part in parts[:2] if part.kind is Kind.CODE), None)
+    lines = block.text[:4000].split("\n") if block else []
+    found = [(at, _PREAMBLE_LINE.match(line)) for at, line in enumerate(lines) if line.strip()]
+    fields = [Field(field[1], field[2].strip(), block.line + at) for at, field in found if field and block]
+    return fields if len(fields) > 1 and 2 * len(fields) > len(found) else []
+
+
 def meanings_of_field(label: str, value: Part, ledger: Ledger) -> tuple[Meaning, ...]:
     """A key that the schema does not know is a relation of its own name, if its value is links."""
     key = label_key(label)
     if found := meanings(label, ledger.page, ledger.schema):
         return found
     is_links = bool(value.links) and all(link.ref.form not in (Form.NUMBER, Form.URL) for link in value.links)
-    if is_links and value.links[0].start == 0 and key and key not in DESCRIBING_KEYS and key not in NAMING_KEYS:
+    if is_links and value.links[0].start == 0 and key and key not in _DESCRIBING_KEYS and key not in _NAMING_KEYS:
         return (Meaning(key),)
     return ()
 
 
 def _values(part: Part, found: tuple[Meaning, ...], is_listed: bool, ledger: Ledger) -> list[Value]:
-    is_declared = found[0].relation in ledger.schema.relations
-    values = ledger.values(part, found, strict=not is_declared)
-    if not is_declared:
-        return [value for value in values if value.ref.form is not Form.VALUE]
-    name = part.text.strip()
-    if part.links or any(value.ref.form is Form.NUMBER for value in values):
+    """A plain value may be one name, whatever its punctuation, and an item of a list is never more than one."""
+    values = ledger.values(part, found, any_case=True)
+    if part.links or not values or values[0].ref.form is not Form.VALUE or "(" in part.text:
         return values
-    # A field is more surely a name than a line of the body is, whatever its case and punctuation.
-    whole = Value(Ref(Form.VALUE, name), 0, len(name))
-    if not values:
-        names = [name] if is_listed else name.split(",")
-        is_name = " " in name or name[:1].isdigit()
-        return [Value(Ref(Form.VALUE, each.strip()), 0, 0) for each in names if is_name and 0 < len(each.strip()) < 100]
-    if len(values) == 1 or is_listed:
-        return (
-            values[:1] if values[0].ref == whole.ref or len(name) > 100 else [values[0], *_unless_noted(whole, values)]
-        )
-    return values
-
-
-def _unless_noted(whole: Value, values: list[Value]) -> list[Value]:
-    """`Pump - phase two` may be one title, but `Ila (absent)` is not."""
-    return [] if "(" in values[0].note or len(values) == 1 and not values[0].note else [whole]
+    whole = Value(Ref(Form.VALUE, part.text), 0, len(part.text))
+    if values[0].ref == whole.ref or len(part.text) > LONGEST_NAME or doubt_in(values[0].note):
+        return values
+    return [whole, *(values[:1] if is_listed and values[0].note else () if is_listed else values)]
 
 
 def _flatten(label: str, value: Any, is_listed: bool = False) -> Iterator[tuple[str, str, str, bool]]:

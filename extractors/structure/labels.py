@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from extractors.model import Node, Stance
 from extractors.names import field_key
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
+from extractors.structure.notes import doubt_in
 from extractors.structure.wording import WORDING
 
 LONGEST_LABEL = 80
@@ -78,11 +79,13 @@ def _spelled(label: str, schema: Schema) -> list[Meaning]:
     while words and words[0].isdigit():
         del words[0]
     ended = any(word in WORDING.ending for aside in _ASIDE.findall(label) for word in field_key(aside).split("_"))
+    is_doubted = any(doubt_in(aside) for aside in _ASIDE.findall(label))
     for position, word in enumerate(words):
         ended = ended or word in WORDING.ending
         key = "_".join(words[position:])
         if found := table.get(key) or table.get(key + "s"):
-            ended = ended or key in ("alumni", "worked_at", "reported_to")
+            ended = ended or key in WORDING.past_keys
+            found = [replace(each, stance=Stance.WITHHELD) for each in found] if is_doubted else found
             return [replace(each, ended=ended, explicit=each.explicit and not position) for each in found]
         if word not in WORDING.neutral and word not in WORDING.ending:
             break

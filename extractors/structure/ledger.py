@@ -2,36 +2,21 @@
 
 import re
 
-from extractors.dates import Tenure, find_dates, read_tenure
+from extractors.dates import find_dates, parse_date
+from extractors.identity import text_of
 from extractors.markdown import Part
 from extractors.model import THIS_PAGE, Claim, Form, Node, Note, Ref, Stance, Strength
+from extractors.names import field_key
 from extractors.passages import one_line
 from extractors.schema import Relation, Schema
 from extractors.structure.labels import Meaning, value_types
-from extractors.structure.values import LINK, Value, read_values
+from extractors.structure.notes import LINK, LONGEST_NOTE, ambiguous_date, doubt_in, says_it_is_over, tenure_in
+from extractors.structure.rules import Rule
+from extractors.structure.values import Value, read_values
 from extractors.structure.wording import WORDING
 
-_UNDECLARED = Relation()
-_NOT_SO = re.compile(
-    r"^[\W_]*(?:\w+\W+){0,3}?(absent|regrets|apologies|excused|declined|invited|invitee|tentative|no[- ]show|ooo|pto"
-    r"|out sick|off sick|unable to|missed|skipped|planned|proposed|potential|prospective|possibl[ey]|maybe|probably"
-    r"|rumou?red|pending|unconfirmed|tb[cd]|candidate|considering|considered|evaluating|passed|fell through|in talks"
-    r"|cancell?ed|called off|rejected|future|incoming|upcoming|soon|someday|will join|to join|offer)\b"
-    r"|^[\W_]*(?:(?:but|was|is|we|he|she|they|it|did|does|do|could|has|have)\s+){0,2}"
-    r"(not|never|no(?=\W*$)|\w+n['’]t|cannot|would|might|sick|away|out(?=\W*$| of office)|on (?:leave|holiday|vacation))\b"
-    r"|^[\s(]*(\?|[✗✘❌])",
-    re.IGNORECASE,
-)
-_GONE = re.compile(
-    r"\b(?:removed|dropped|handed (?:over|off)|moved (?:to|on)|transferred|inactive|not any ?more)\b", re.I
-)
-# In "Ila (ex-Quarn)" it is another tie that has ended.
-_ANOTHER_TIE = re.compile(
-    rf"\b(?i:ex|former|formerly|previously|was)[- :]+(?:(?:\w+ ){{0,2}}(?:at|on|with|of|in) )?(?:the )?"
-    rf"(?:{LINK}|[A-Z][a-z]+\b(?<!Lead)(?<!Head)(?<!Manager)(?<!Engineer)(?<!Director))[^,;)]*"
-)
-_PREDECESSOR = re.compile(rf"\b(?:previously|formerly|was|took over from|taking over from):? (?:the )?(?={LINK})", re.I)
-_LONGEST_NOTE = 300
+_UNDECLARED = Relation(can_end=True)
+_PREDECESSOR = re.compile(rf"\b(?:previously|formerly|was|(?:took|taking) over from):? (?:the )?({LINK}+)", re.I)
 
 
 def ref_to(node: Node) -> Ref:
@@ -48,16 +33,22 @@ class Ledger:
         self.claims: list[Claim] = []
         self.warnings: list[Note] = []
 
-    def values(self, part: Part, meanings: tuple[Meaning, ...], *, strict: bool = False) -> list[Value]:
-        """The values in `part`, read as suits what they are values of."""
+    def values(
+        self, part: Part, meanings: tuple[Meaning, ...], *, strict: bool = False, any_case: bool = False
+    ) -> list[Value]:
+        """The values in `part`, read as suits what they are values of. An undeclared relation takes links alone."""
+        if not meanings:
+            return []
+        relation = self._relation(meanings[0].relation)
+        if relation is _UNDECLARED:
+            return [value for value in read_values(part, strict=True) if value.ref.form is not Form.VALUE]
         types = value_types(meanings[0], self.schema)
-        relation = self.schema.relations.get(meanings[0].relation, _UNDECLARED)
-        numbers = not types and (bool(self.page.numbers) or relation.succession) and relation is not _UNDECLARED
-        values = read_values(part, people=types == ("person",), numbers=numbers, strict=strict)
-        if relation.can_end and len(values) == 1 and (before := _PREDECESSOR.search(values[0].note)):
+        numbers = not types and (bool(self.page.numbers) or relation.succession)
+        values = read_values(part, people=types == ("person",), numbers=numbers, strict=strict, any_case=any_case)
+        before = _PREDECESSOR.search(values[0].note) if relation.can_end and len(values) == 1 else None
+        if before and len(before[1]) == values[0].note.count(LINK):
             last = part.links[-1]
-            if values[0].note.count(LINK) == last.end - last.start and before:
-                values.append(Value(last.ref, last.start, last.end, ended=True))
+            values.append(Value(last.ref, last.start, last.end, ended=True))
         return values
 
     def add(
@@ -67,7 +58,7 @@ class Ledger:
         values: list[Value],
         part: Part,
         said: str,
-        rule: str,
+        rule: Rule,
         as_of: str | None = None,
     ) -> None:
         """Claim each meaning for each value. `part` holds the values, and `said` is the evidence."""
@@ -75,53 +66,67 @@ class Ledger:
         for value in values:
             line += part.text.count("\n", counted, value.start)
             counted = value.start
-            note = value.note[:_LONGEST_NOTE]
-            struck = any(start <= value.start < end for start, end in part.struck[:50])
+            note, is_struck = value.note[:LONGEST_NOTE], part.is_struck(value.start)
             for meaning in meanings:
-                ends = (value.ref, subject) if meaning.inverse else (subject, value.ref)
-                claim = Claim(ends[0], meaning.relation, ends[1], line, said, rule, Strength.STRUCTURED, meaning.stance)
+                source, target = (value.ref, subject) if meaning.inverse else (subject, value.ref)
+                claim = Claim(source, meaning.relation, target, line, said, rule, Strength.STRUCTURED, meaning.stance)
                 claim.needs_types, claim.as_of = meaning.typed, as_of
                 claim.explicit = claim.reversible = meaning.explicit
-                relation = self.schema.relations.get(meaning.relation, _UNDECLARED)
-                claim.ended = relation.can_end and (meaning.ended or value.ended or struck)
+                relation = self._relation(meaning.relation)
+                is_past = meaning.ended or value.ended or says_it_is_over(note)
+                claim.ended = relation.can_end and (is_past or is_struck)
                 if note:
                     self.set_time(claim, note)
                 if meaning.stance is Stance.WITHHELD:
                     claim.reason = "the label does not say that it came about"
-                elif claim.stance is Stance.ASSERTED and (reason := self._doubt(claim, note, part)):
-                    claim.stance, claim.reason = Stance.WITHHELD, reason
-                elif not relation.can_end and (struck or (value.ended and not relation.sources)):
-                    claim.stance, claim.reason = Stance.WITHHELD, "it is crossed out or marked as past"
-                self.claims.append(claim)
+                elif part.done is False:
+                    self.withhold(claim, "its box is not ticked")
+                elif doubt := doubt_in(note) if note else None:
+                    self.withhold(claim, f"the note beside it says {doubt!r}")
+                elif not relation.can_end and (
+                    is_struck or (is_past and not relation.targets and not relation.succession)
+                ):
+                    self.withhold(claim, "it is crossed out or marked as past")
+                self.keep(claim)
+
+    def withhold(self, claim: Claim, reason: str) -> None:
+        if claim.stance is Stance.ASSERTED:
+            claim.stance, claim.reason = Stance.WITHHELD, reason
+
+    def keep(self, claim: Claim) -> None:
+        """Nobody came to a cancelled meeting. A rejected record replaces nothing, though it can be replaced."""
+        is_void = self.page.status in WORDING.void_statuses.get(claim.relation, ())
+        if is_void and (claim.source if self._relation(claim.relation).succession else claim.target) == THIS_PAGE:
+            self.withhold(claim, f"the page's status is {self.page.status}")
+        self.claims.append(claim)
 
     def set_time(self, claim: Claim, note: str) -> None:
-        note = _ANOTHER_TIE.sub("", note)
-        tenure = read_tenure(note, self.day_first)
-        dates = find_dates(note, self.day_first)
+        tenure, dates = tenure_in(note, self.day_first), find_dates(note, self.day_first)
         self.warnings += [ambiguous_date(claim.line, note[at.start : at.end]) for at in dates if at.ambiguous]
-        relation = self.schema.relations.get(claim.relation, _UNDECLARED)
-        if relation.can_end or relation is _UNDECLARED:
-            claim.since, claim.until = tenure.since, tenure.until
-            claim.ended = claim.ended or tenure.ended or _GONE.search(note) is not None
-        elif tenure != Tenure() or len(dates) == 1:
-            claim.since = tenure.since or (dates[0].value if dates and not tenure.until else None)
+        if self._relation(claim.relation).can_end:
+            claim.since, claim.until, claim.ended = tenure.since, tenure.until, claim.ended or tenure.ended
+        else:  # what cannot end happens once
+            claim.since = tenure.since or (dates[0].value if len(dates) == 1 and not tenure.until else None)
 
-    def _doubt(self, claim: Claim, note: str, part: Part) -> str:
-        if part.done is False:
-            return "its box is not ticked"
-        if self.page.status in WORDING.void_statuses.get(claim.relation, ()) and self._is_void(claim):
-            return f"the page's status is {self.page.status}"
-        for clause in re.split(r"[(;|]", note) if note else ():
-            if (found := _NOT_SO.match(clause)) and not _GONE.search(clause):
-                return f"the note beside it says {found[found.lastindex or 0]!r}"
-        if not self.schema.relations.get(claim.relation, _UNDECLARED).targets and _GONE.match(note.lstrip(" (-—–")):
-            return "" if claim.ended else "the note beside it says that it is over"
-        return ""
+    def apply_tenure_fields(self) -> None:
+        """`started`, `left` and `status: former` beside a single employer. Leaving ends the page's other ties too."""
+        words = WORDING.tenure
+        ties = [
+            each for each in self.claims if each.source == THIS_PAGE and not (each.ended or each.as_of or each.since)
+        ]
+        jobs = [each for each in ties if each.relation == words.relation]
+        if len({each.target for each in jobs}) != 1:
+            return
+        fields = {field_key(key): text_of(value) for key, value in self.page.fields.items()}
+        since, until = (
+            next(filter(None, (parse_date(fields.get(key, ""), self.day_first) for key in keys)), None)
+            for keys in (words.since_keys, words.until_keys)
+        )
+        for claim in jobs:
+            claim.since = since
+        for claim in ties if until or self.page.status in words.ended_statuses else ():
+            if claim.relation in words.ended_with:
+                claim.until, claim.ended = until, True
 
-    def _is_void(self, claim: Claim) -> bool:
-        """A rejected record replaces nothing, but can itself be replaced."""
-        return claim.source == THIS_PAGE or not self.schema.relations[claim.relation].succession
-
-
-def ambiguous_date(line: int, spelled: str) -> Note:
-    return Note(line, f"{spelled} could be day-first or month-first, so only its year is kept: write it as YYYY-MM-DD")
+    def _relation(self, name: str) -> Relation:
+        return self.schema.relations.get(name, _UNDECLARED)

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from extractors.markdown import Part
-from extractors.structure.values import LINK, masked
+from extractors.structure.notes import LINK
+from extractors.structure.values import masked
 
 _LABEL = r"[^\W\d_][\w '’/&()?-]{0,50}?"
 _LINE_LABEL = re.compile(

@@ -6,9 +6,9 @@ from extractors.markdown import TIMELINE_MARK, Kind, Part
 from extractors.model import Event, Form, Node, Page, Ref, Role
 from extractors.passages import add_passage, one_line
 from extractors.schema import Schema
-from extractors.structure.entries import Entries, entry_type, linked_entries
+from extractors.structure.entries import Entries, Mark, entry_type, linked_entries
 from extractors.structure.labels import LONGEST_LABEL, label_key
-from extractors.structure.ledger import ambiguous_date
+from extractors.structure.notes import ambiguous_date
 from extractors.structure.timeline import read_dated
 from extractors.structure.wording import WORDING
 
@@ -19,8 +19,10 @@ class Section(Struct):
     heading: Part
     node: Node
     parent: "Section | None" = None
+    key: str = ""  # the heading's `label_key`
     date: str | None = None
     entry_type: str | None = None  # of the entries that its items are
+    lists_work: bool = False  # its labels describe tasks, and not the page
 
 
 class Placed(Struct):
@@ -33,19 +35,31 @@ class Placed(Struct):
     opens_entry: bool = False
     decided: list[Ref] = []  # links, in an item under Decisions, that may be to the decision's own page
 
+    @property
+    def describes_node(self) -> bool:
+        """False for what is nested in an item about something else."""
+        parent = self.parent
+        return (
+            not parent or parent.opens_entry or bool(parent.date) or label_key(parent.part.text) in WORDING.field_groups
+        )
+
+    @property
+    def holder(self) -> Ref | None:
+        """The page whose link opens the item that this is nested in."""
+        link = self.parent.part.opening_link if self.parent and not self.describes_node else None
+        return link.ref if link else None
+
 
 class Outline:
     """Adds entries, passages and events to `page` as it goes."""
 
-    def __init__(self, page: Page, slug: str, schema: Schema, day_first: bool | None, holds_entries: bool) -> None:
-        self._page, self._schema, self._day_first = page, schema, day_first
+    def __init__(self, page: Page, slug: str, schema: Schema, day_first: bool | None, is_meeting: bool) -> None:
+        self._page, self._schema, self._day_first, self._is_meeting = page, schema, day_first, is_meeting
         self._root = root = page.nodes[0]
-        self._holds_entries = holds_entries
         self._entries = Entries(page.nodes, day_first)
-        self._is_content = root.role is Role.CONTENT
-        names = (slug.rpartition("/")[2], root.title, root.type)
-        is_log = self._is_content and not root.numbers and not holds_entries
-        self.log_type = next(filter(None, (entry_type(name, schema) for name in names)), None) if is_log else None
+        may_be_log = root.role is Role.CONTENT and not root.numbers and not is_meeting
+        names = (slug.rpartition("/")[2], root.title, root.type) if may_be_log else ()
+        self.log_type = next(filter(None, (entry_type(name, schema) for name in names)), None)
         self._heading = Section(Part(Kind.HEADING, 0), root)
         self._lead_in: Section | None = None
         self._items: list[Placed] = []
@@ -53,31 +67,41 @@ class Outline:
     def place(self, parts: list[Part]) -> list[Placed]:
         placed = []
         for part, following in zip(parts, [*parts[1:], None], strict=False):
-            if part.text == TIMELINE_MARK or part.text.lower() == TIMELINE_MARK:
+            if len(part.text) == len(TIMELINE_MARK) and part.text.lower() == TIMELINE_MARK:
                 self._page.timeline_line = self._page.timeline_line or part.line
                 self._heading, self._lead_in = Section(Part(Kind.HEADING, part.line), self._root), None
                 continue
             placed.append(self._place_heading(part) if part.kind is Kind.HEADING else self._place_body(part, following))
-            is_bare = following is None or following.kind is Kind.HEADING
-            if part.kind is not Kind.HEADING or (is_bare and part.text != self._root.title):
+            has_no_text = following is None or following.kind is Kind.HEADING
+            if part.kind is not Kind.HEADING or (has_no_text and part.text != self._root.title):
                 add_passage(placed[-1].node, part, one_line(self._heading.heading.text))
         return placed
+
+    def _section(self, heading: Part, parent: Section) -> Section:
+        key = label_key(heading.text[:LONGEST_LABEL])
+        lists_work = parent.lists_work or (key in WORDING.work_items and heading.level != 1)
+        section = Section(heading, parent.node, parent, key, parent.date, lists_work=lists_work)
+        if parent.node is self._root and self._root.role is Role.CONTENT:
+            section.entry_type = entry_type(heading.text[:LONGEST_LABEL], self._schema)
+        return section
 
     def _place_heading(self, part: Part) -> Placed:
         parent = self._heading
         while parent.parent and parent.heading.level >= part.level:
             parent = parent.parent
-        section = self._heading = Section(part, parent.node, parent, parent.date)
+        section = self._heading = self._section(part, parent)
         self._lead_in, self._items = None, []
         placed = Placed(part, part, parent.node, section)
-        if part.level <= 2 and label_key(part.text) in ("timeline", "history") and parent.node is self._root:
-            self._page.timeline_line = self._page.timeline_line or part.line
-        if parent.node is self._root and self._is_content:
-            section.entry_type = entry_type(part.text, self._schema)
-            if part.text != self._root.title and (kind := parent.entry_type or self.log_type):
-                self._open_entry(placed, kind, "" if parent.entry_type and self._holds_entries else "mark")
-                section.node = placed.node
-        if not placed.opens_entry and part.text != self._root.title:
+        if part.text == self._root.title:
+            return placed
+        if parent.node is self._root:
+            if part.level <= 2 and section.key in WORDING.timeline_headings:
+                self._page.timeline_line = self._page.timeline_line or part.line
+            if kind := parent.entry_type or self.log_type:
+                self._open_entry(placed, kind, Mark.NONE if self._is_meeting else Mark.ANY)
+        if placed.opens_entry:
+            section.node, section.date, section.entry_type = placed.node, None, None
+        else:
             self._date(placed)
             section.date = placed.date or section.date
         return placed
@@ -92,47 +116,37 @@ class Outline:
         placed.date = parent.date if parent else section.date
         if part.kind is Kind.ITEM:
             self._items.append(placed)
-            if placed.node is self._root and self._is_content:
-                self._place_item(placed, section)
+        if part.kind is Kind.ITEM or (part.kind is Kind.ROW and not part.is_header):
+            self._place_item(placed, section.entry_type or self.log_type)
         elif part.kind is Kind.PARAGRAPH and part.level == 0 and following and following.kind in (Kind.ITEM, Kind.ROW):
             label = part.cut(part.text.rfind("\n") + 1)
-            if len(label.text) <= LONGEST_LABEL and (
-                label.text.endswith(":")
-                or label.text.count(" ") < 3
-                and label.text[-1].isalpha()
-                and ":" not in label.text
-            ):
-                kind = entry_type(label.text, self._schema)
-                self._lead_in = Section(label, section.node, section, section.date, kind)
-        if not placed.opens_entry and part.kind in (Kind.ITEM, Kind.PARAGRAPH):
+            self._lead_in = self._section(label, section) if _is_lead_in(label.text) else None
+        if not placed.opens_entry and part.kind is not Kind.CODE:
             self._date(placed)
-        elif part.kind is Kind.ROW and len(part.cells) > 1:
-            self._date(placed)
-            placed.part = part
         return placed
 
-    def _place_item(self, placed: Placed, section: Section) -> None:
-        kind = section.entry_type or self.log_type
-        if (
-            kind is None
-            or placed.parent is not None
-            or placed.part.done is False
-            or placed.part.struck[:1] == [(0, len(placed.part.text))]
-        ):
+    def _place_item(self, placed: Placed, kind: str | None) -> None:
+        part = placed.part
+        if kind is None or placed.parent or placed.node is not self._root or part.done is False or part.is_struck(0):
             return
-        refs, evident = linked_entries(placed.part, kind, self._schema)
-        if self._holds_entries:
+        if part.kind is Kind.ROW:
+            if not any(link.ref.form is not Form.NUMBER for cell in part.cells[:2] for link in cell.links):
+                self._open_entry(placed, kind, Mark.ANY if self.log_type else Mark.SERIES)
+            return
+        refs, is_elsewhere = linked_entries(part, kind, self._schema)
+        if self._is_meeting:
             placed.decided = refs
-            if not evident:
-                self._open_entry(placed, kind, "")
-        elif not (evident and refs[0].form is not Form.NUMBER):
-            self._open_entry(placed, kind, "series" if not self.log_type else "" if section.date else "mark")
+            if not is_elsewhere:
+                self._open_entry(placed, kind, Mark.NONE)
+        elif not (is_elsewhere and refs and refs[0].form is not Form.NUMBER):
+            self._open_entry(
+                placed, kind, Mark.SERIES if not self.log_type else Mark.DATED if placed.date else Mark.ANY
+            )
 
-    def _open_entry(self, placed: Placed, kind: str, needs: str) -> None:
-        date = placed.section.date or (self._root.date if self._holds_entries else None)
-        if made := self._entries.make(placed.part, kind, date, needs=needs):
+    def _open_entry(self, placed: Placed, kind: str, mark: Mark) -> None:
+        date = placed.section.date or (self._root.date if self._is_meeting else None)
+        if made := self._entries.make(placed.part, kind, date, mark):
             (placed.node, placed.part), placed.opens_entry, placed.date = made, True, None
-            placed.section.date = placed.section.date if placed.part.kind is Kind.ITEM else None
 
     def _date(self, placed: Placed) -> None:
         dated = read_dated(placed.part, self._day_first)
@@ -145,10 +159,7 @@ class Outline:
             self._page.events.append(Event(dated.date, placed.whole.line, one_line(dated.text), dated.source))
 
 
-def is_work_list(section: Section | None) -> bool:
-    """Whether labels in this section are about tasks, and not about the page."""
-    while section:
-        if label_key(section.heading.text) in WORDING.work_items and section.heading.level != 1:
-            return True
-        section = section.parent
-    return False
+def _is_lead_in(text: str) -> bool:
+    """`Attendees:`, or a few words with no punctuation, as a bold line that stands in for a heading has."""
+    is_bare = text.count(" ") < 3 and text[-1:].isalpha() and ":" not in text
+    return len(text) <= LONGEST_LABEL and (text.endswith(":") or is_bare)

@@ -1,180 +1,181 @@
 """How one record speaks of another: `Superseded by ADR-9`, `This RFC replaces [12](0012-x.md)`."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 
 from extractors.blocks import Link
 from extractors.links import ELSEWHERE
 from extractors.markdown import Part
-from extractors.model import Claim, Form, Node, Ref, Stance, Strength
-from extractors.numbers import path_number
+from extractors.model import Claim, Form, Node, Ref, Strength
+from extractors.numbers import cited_number, path_number
 from extractors.passages import one_line, sentence_span
 from extractors.structure.ledger import Ledger, ref_to
-from extractors.structure.values import LINK, masked
+from extractors.structure.notes import LINK
+from extractors.structure.rules import Rule
+from extractors.structure.values import masked
 from extractors.structure.wording import WORDING
 
-_KINDS = ("passive", "plain_passive", "active", "plain_active")
-_CUES = [(name, kind) for kind in _KINDS for name in WORDING.records]
-_CUE = re.compile(
-    r"\b(?:" + "|".join(f"({getattr(WORDING.records[name], kind)})" for name, kind in _CUES) + r")(?:(?<!\w)|(?!\w))"
-)
-_RECORD = r"(?:adr|rfc|rfd|[a-z]{1,2}[ei]p|erc|decision|record|proposal|document|doc|design|spec|specification|standard|one)s?"
-_PLACE = r"(?:made|taken|described|defined|recorded|documented|outlined|proposed|specified|introduced|set out|laid out)"
-_DESCRIBED = rf"(?:[\w'’-]+ ){{1,4}}?(?:{_PLACE} (?:in|by)|in|of|from) "
-_BEFORE_OBJECT = re.compile(
-    rf"[ :*\"“'(\[—–-]*(?:(?:both|all of|parts? of|some of|in part|partially|partly|entirely|fully|by|in full),? )*"
-    rf"(?:and (?:\w+s|expands on) )?"
-    rf"(?:(?:the|our|an?|that|those) )?(?:(?:earlier|previous|older|old|original|prior|newer|new|later|existing) )?"
-    rf"(?:{_RECORD}[,:]? |(?P<described>{_DESCRIBED}))??[\"“'(\[]?(?={LINK}|#?\d)"
-)
-_BETWEEN_OBJECTS = re.compile(
-    rf"[\"”'\])]?(?: ?\([^(){LINK}]{{0,80}}\)|(?::| [-–—]) [^,;.{LINK}]{{1,60}}?)?(?:,? and|,| &| as well as|;| ?/|(?= {LINK}))"
-    rf" ?(?:(?:by|also|partially|partly|in part|later|then|the|{_RECORD}) )*(?={LINK}|#?\d)"
-)
-_BARE_NUMBER = re.compile(r"#?(\d{1,6})\b(?![-./]\d|%)")
-_STARTS_CLAUSE = re.compile(r" (?:is|was|are|were|has|have|remains?|still|stays?|will|which is not)\b")
-_AUXILIARY = (
-    r"(?:(?:is|are|was|were|has|have|had|been|being|now|also|hereby|thus|therefore|effectively|partially|partly|in part"
-    r"|largely|mostly|fully|completely|entirely|since|later|subsequently|formally|officially|directly|will|be|an?|the"
-    r"|not|never|does|do|did|\w+n['’]t|would|could|should|may|might|to|aims|proposes|intends|intended|meant"
-    r"|(?:\w+s|\w+ed|builds on|builds upon),? and),? )*"
+_CUES = [(name, kind) for kind in ("passive", "plain_passive", "active", "plain_active") for name in WORDING.records]
+_CUE = re.compile(rf"\b(?:{'|'.join(f'({getattr(WORDING.records[name], kind)})' for name, kind in _CUES)})(?!\B\w)")
+_REACH = 160
+
+_RECORD = (
+    r"(?:adr|rf[cd]|\w\w?[ei]p|erc|decision|record|proposal|doc|document|design|spec|specification|standard|one)s?"
 )
 _THIS = rf"(?:(?:this|the present|the current) (?:[\w-]+ ){{0,2}}?{_RECORD}|this)"
-_OPENING = r"(?:^|[,:;(\[|\]—–-] ?|\b(?:and|but|that|so) )[\W_]*"
-_NO_SUBJECT = re.compile(rf"(?:^[\W\d_]*|(?:[:(\[|\]—–;]|\s-|\d)[\W_]*|^\W*\w+(?:,| and| but) ){_AUXILIARY}$")
-_THIS_SUBJECT = re.compile(rf"(?:\b{_THIS}|{_OPENING}(?:it|we)),? (?:\([^()]*\) )?{_AUXILIARY}$")
-_LINK_SUBJECT = re.compile(rf"{LINK}[\"”'\]]?(?:,? (?:which|that)|:| [-–—]| \([^()]*\))? [(\[]?{_AUXILIARY}$")
-_PART_OF_THIS = re.compile(rf"^\W*(?:this|these|(?:some|parts?|most|much|portions?) of (?:this|these))\b|\b{_THIS}\b")
+_DEGREE = r"in part|in full|partially|partly|largely|mostly|fully|completely|entirely"
+_AUXILIARIES = (
+    r"(?:(?:is|are|was|were|has|have|had|been|being|be|now|also|hereby|thus|therefore|effectively|since|later|then"
+    rf"|subsequently|formally|officially|directly|will|an?|the|{_DEGREE}|not|never|does|do|did|\w+n['’]t|would|could"
+    r"|should|may|might|to|aims|proposes|intends|intended|meant|(?:\w+s|\w+ed|builds (?:up)?on),? and),? ){0,7}$"
+)
+_NO_SUBJECT = re.compile(rf"(?:^[\W\d_]*+|(?:[:(\[|\]—–;]|\s-|\d)[\W_]*+|^\W*+\w+(?:,| and| but) ){_AUXILIARIES}")
+_THIS_SUBJECT = re.compile(rf"(?:\b{_THIS}|(?:^\W*+|[,:;] |\b(?:and|but|that|so) )(?:it|we)),? {_AUXILIARIES}")
+_LINK_SUBJECT = re.compile(rf"{LINK}[\"”'\]]?(,? (?:which|that)|:| [-–—]| \([^()]*\))? [(\[]?{_AUXILIARIES}")
+_PART_OF_THIS = re.compile(rf"^\W*(?:this|these)\b|\b{_THIS}\b|\b(?:here|below|above)\b")
+_ASIDE = re.compile(r"\([^()]*\) ?")
+_OPTIONS = re.compile(r"\w \| [^|]+ \| .*\| $")  # a template's choice of statuses, left in
+
+_DESCRIBED = r"(?:[\w'’-]+ ){1,8}?(?:in|of|from|by) "
+_BEFORE_OBJECT = re.compile(
+    rf"[ :*\"“'(\[—–-]*+(?:(?:both|all of|parts? of|some of|by|{_DEGREE}),? ){{0,3}}(?:and (?:\w+s|expands on) )?"
+    r"(?:(?:the|our|an?|that|those) )?(?:(?:earlier|previous|older|old|original|prior|newer|new|later|existing) )?"
+    rf"(?:(?P<noun>{_RECORD})[,:]? |(?P<described>{_DESCRIBED}))??[\"“'(\[]?(?={LINK}|#?\d)"
+)
+_BETWEEN_OBJECTS = re.compile(
+    rf"[\"”'\])]?(?: ?\([^(){LINK}]{{0,80}}\)|(?::| [-–—]) [^,;.{LINK}]{{1,60}}?)?"
+    rf"(?:,? and|,| &| as well as|;| ?/|(?= {LINK})) ?(?:(?:by|also|later|then|the|{_DEGREE}|{_RECORD}) ){{0,3}}"
+    rf"(?={LINK}|#?\d)"
+)
+_BARE_NUMBER = re.compile(r"#?(\d{1,6})\b(?![-./]\d|%)")
+_STARTS_CLAUSE = re.compile(r" (?:is|was|are|were|has|have|remains?|still|stays?|will)\b")
 _BY_THIS = re.compile(rf" {_THIS}\b")
+_CONDITION = re.compile(r"\b(if|unless|whether|once|for example|e\.g)\b")
 _HEDGE = re.compile(
-    r"\b(not|never|nor|neither|\w+n['’]t|would|could|should|may|might|if|unless|whether|once|eventually|expected|likely"
-    r"|for example|e\.g)\b"
-)
-_HINTS = (
-    "supers",
-    "superc",
-    "obsolet",
-    "replac",
-    "deprecat",
-    "amend",
-    "favo",
-    "succe",
-    "retires",
-    "overr",
-    "rev",
-    "updat",
-    "modifie",
-    "refine",
-    "clarifie",
+    r"\b(not|never|nor|neither|\w+n['’]t|would|could|should|may|might|eventually|expected|likely)\b"
+    r"(?!.*(?:, (?:and|but|so|therefore)|[;:]| but| therefore) )"
 )
 
 
-def read_record_statements(part: Part, node: Node, ledger: Ledger, *, is_status: bool = False) -> bool:
-    """Claim what `part` says of other records. Returns whether it said anything."""
+def read_record_statements(
+    part: Part, node: Node, ledger: Ledger, *, is_status: bool = False, subject: Ref | None = None
+) -> bool:
+    """Claim what `part` says of other records, and return whether it did. `subject` stands in for an unspoken one."""
     if not (part.links or is_status or node.numbers):
         return False
-    lowered = part.text.lower()
-    if len(lowered) != len(part.text) or not any(hint in lowered for hint in _HINTS):
+    lowered = part.without_code().lower()
+    if len(lowered) != len(part.text) or not any(stem in lowered for stem in WORDING.record_stems):
         return False
-    plain = Part(part.kind, part.line, part.without_code().lower(), part.links)
-    text = masked(plain).replace("\n", " ")
-    reader = _Reader(part, text, node, ledger, is_status)
-    count = len(ledger.claims)
+    text = masked(Part(part.kind, part.line, lowered, part.links)).replace("\n", " ")
+    reader, count = _Reader(part, text, node, ledger, is_status, subject), len(ledger.claims)
     for cue in _CUE.finditer(text):
         reader.read(cue)
     return len(ledger.claims) > count
 
 
+def is_record(ref: Ref) -> bool:
+    """Other links are left to the prose grammar, unless a status holds them."""
+    is_dated = ref.name[:8].isdigit() and len(ref.name) > 9
+    return ref is not ELSEWHERE and (ref.form in (Form.NUMBER, Form.URL) or is_dated or _number(ref) is not None)
+
+
+def _number(ref: Ref) -> int | None:
+    number = cited_number(ref.name) if ref.form is Form.NUMBER else path_number(ref.name, expected=True)
+    return number.value if number else None
+
+
 class _Reader:
-    def __init__(self, part: Part, text: str, node: Node, ledger: Ledger, is_status: bool) -> None:
+    """`text` is the part's text on one line, in lower case, with its links masked."""
+
+    def __init__(
+        self, part: Part, text: str, node: Node, ledger: Ledger, is_status: bool, unspoken: Ref | None
+    ) -> None:
         self.part, self.text, self.node, self.ledger, self.is_status = part, text, node, ledger, is_status
-        self.links = [link for link in part.links if link.ref is not ELSEWHERE]
-        self.starts = [link.start for link in self.links]
+        self.own = unspoken or ref_to(node)
+        self.starts = [link.start for link in part.links]
         self.line, self.counted = part.line, 0
+        declared = ledger.schema.types.get(node.type)
+        self.speaks_of_itself = bool(is_status or node.numbers or node.status or (declared and declared.entries))
 
     def read(self, cue: re.Match[str]) -> None:
         relation, kind = _CUES[(cue.lastindex or 1) - 1]
-        first, last = sentence_span(self.part.text, cue.start(), cue.end())
-        line_start = self.part.text.rfind("\n", first, cue.start()) + 1
-        if self.part.text[cue.start()].isupper() or ":" in self.text[max(first, line_start) : cue.start()]:
-            first = max(first, line_start)  # lines of a header run together as one paragraph
-        before = self.text[max(first, cue.start() - 160) : cue.start()]
-        subject = self.subject(before, cue.start(), kind)
-        objects = self.objects(cue.end(), kind) if subject else []
-        if subject is None or relation not in self.ledger.schema.relations:
+        is_passive, is_plain = kind.endswith("passive"), kind.startswith("plain")
+        objects = self.objects(cue.end(), is_passive, is_plain)
+        if not objects or relation not in self.ledger.schema.relations:
             return
+        first, last = sentence_span(self.part.text, cue.start(), cue.end())
+        line_start = max(first, self.part.text.rfind("\n", first, cue.start()) + 1)
+        if self.part.text[cue.start()].isupper() or ":" in self.text[line_start : cue.start()]:
+            first = line_start  # the lines of a header run together as one paragraph
+        before = self.text[max(first, cue.start() - _REACH) : cue.start()]
+        subject, is_sure = self.subject(before, cue.start(), is_plain)
+        if subject is None or _OPTIONS.search(before):
+            return
+        if subject == self.own and not (is_sure and ("by" in cue.group() or not is_passive)):
+            objects = [each for each in objects if self.is_in_order(each, is_passive)]
         self.line += self.part.text.count("\n", self.counted, cue.start())
         self.counted = cue.start()
         said = one_line(self.part.text[first:last])
-        hedge = _HEDGE.search(before) or re.search(r"\b(if|unless)\b", self.text[cue.end() : last])
+        hedge = _HEDGE.search(_ASIDE.sub("", before)) or _CONDITION.search(self.text, first, last)
         for other in objects:
-            source, target = (other, subject) if kind.endswith("passive") else (subject, other)
-            claim = Claim(source, relation, target, self.line, said, "record-status", Strength.STRUCTURED)
+            source, target = (other, subject) if is_passive else (subject, other)
+            claim = Claim(source, relation, target, self.line, said, Rule.RECORD_STATUS, Strength.STRUCTURED)
             if hedge or said.endswith("?"):
-                claim.stance, claim.reason = Stance.WITHHELD, f"it is qualified by {hedge[1] if hedge else '?'!r}"
-            elif any(start <= cue.start() < end for start, end in self.part.struck[:50]):
-                claim.stance, claim.reason = Stance.WITHHELD, "it is crossed out"
-            elif source == ref_to(self.node) and self.node.status in WORDING.void_statuses.get(relation, ()):
-                claim.stance, claim.reason = Stance.WITHHELD, f"the page's status is {self.node.status}"
-            self.ledger.claims.append(claim)
+                self.ledger.withhold(claim, f"it is qualified by {hedge[1]!r}" if hedge else "it is a question")
+            elif self.part.is_struck(cue.start()):
+                self.ledger.withhold(claim, "it is crossed out")
+            self.ledger.keep(claim)
 
-    def subject(self, before: str, end: int, kind: str) -> Ref | None:
+    def is_in_order(self, other: Ref, is_newer: bool) -> bool:
+        """Where the wording leaves room for doubt, the numbers must agree with it."""
+        own, number = _number(self.own) if self.own.name else None, _number(other)
+        own = int(self.node.numbers[0][1:]) if own is None and self.node.numbers else own
+        return own is None or number is None or (number > own) == is_newer
+
+    def subject(self, before: str, end: int, is_plain: bool) -> tuple[Ref | None, bool]:
+        """What the words in front of a cue stand for, and whether they say so outright."""
         if found := _LINK_SUBJECT.search(before):
-            link = self.links[bisect_left(self.starts, end - len(before) + found.start() + 1) - 1]
+            link = self.part.links[bisect_right(self.starts, end - len(before) + found.start()) - 1]
             lead = before[: max(0, link.start - end + len(before))]
-            if re.search(r"\b(?:by|supersedes|replaces|amends) $", lead) and "which" not in found.group():
-                return ref_to(self.node) if self.is_status else None  # "Supersedes ADR-3 Amended by ADR-9"
-            is_owned = re.search(r"\b(?:of|in|from) $", lead) is not None and kind.startswith("plain")
-            return link.ref if _is_record(link.ref) and not is_owned else None
-        if not self.is_record_page():
-            return None
+            if lead.endswith(("by ", "supersedes ", "replaces ", "amends ")) and "which" not in (found[1] or ""):
+                return self.own if self.is_status else None, False  # "Supersedes ADR-3 amended by ADR-9"
+            names_a_part = is_plain and lead.endswith((" of ", " in ", " from "))
+            return link.ref if is_record(link.ref) and not names_a_part else None, True
+        if not self.speaks_of_itself:
+            return None, False
+        before = _ASIDE.sub("", before)
         if _THIS_SUBJECT.search(before):
-            return ref_to(self.node)
+            return self.own, True
+        is_about_this = self.is_status or _PART_OF_THIS.search(before) is not None
         if LINK in before:
-            follows_own = re.search(rf"{LINK}(?:,? and|[,;]) $", before) and (
-                self.is_status or _PART_OF_THIS.match(before)
-            )
-            return ref_to(self.node) if follows_own else None
-        if _NO_SUBJECT.search(before) and (self.is_status or self.part.level < 2):
-            is_label = len(before.split()) <= 4 or self.is_status
-            return ref_to(self.node) if is_label else None
-        is_partial = not kind.startswith("plain") and (self.is_status or _PART_OF_THIS.search(before))
-        return ref_to(self.node) if is_partial else None
+            return self.own if is_about_this and before.endswith((f"{LINK}, ", f"{LINK}; ", " and ")) else None, False
+        if _NO_SUBJECT.search(before) and (self.is_status or len(before.split()) <= 4):
+            return self.own, self.is_status or self.part.level < 2
+        return self.own if is_about_this and not is_plain else None, False
 
-    def is_record_page(self) -> bool:
-        declared = self.ledger.schema.types.get(self.node.type)
-        return self.is_status or bool(self.node.numbers or self.node.status or (declared and declared.entries))
-
-    def objects(self, position: int, kind: str) -> list[Ref]:
-        if _BY_THIS.match(self.text, position) and kind.endswith("passive"):
+    def objects(self, position: int, is_passive: bool, is_plain: bool) -> list[Ref]:
+        if is_passive and _BY_THIS.match(self.text, position):
             return [ref_to(self.node)]
         gap = _BEFORE_OBJECT.match(self.text, position)
-        if gap is None or (gap["described"] and kind.startswith("plain") and not re.search(_RECORD + " ", gap.group())):
+        # "replaces the retry loop in ADR-3" is about the loop, and "replaces the design in ADR-3" about the record.
+        if gap is None or (gap["described"] and is_plain and not re.search(rf"\b{_RECORD} ", gap["described"])):
             return []
-        is_field = self.is_status or ":" in gap.group() or re.search(rf"\b{_RECORD} $", gap.group()) is not None
+        takes_numbers = self.is_status or ":" in gap.group() or gap["noun"] is not None
         found: list[Ref] = []
-        while gap and (link := self.record_at(gap.end(), is_field)):
-            runs_on = self.text.startswith(("'s", "’s"), link.end) and kind.startswith("plain")
-            if runs_on or (found and _STARTS_CLAUSE.match(self.text, link.end)):
+        while gap and (link := self.record_at(gap.end(), takes_numbers)):
+            is_owner = is_plain and self.text.startswith(("'s", "’s"), link.end)
+            if is_owner or (found and _STARTS_CLAUSE.match(self.text, link.end)):
                 break
             found.append(link.ref)
             gap = _BETWEEN_OBJECTS.match(self.text, link.end)
         return found
 
-    def record_at(self, position: int, is_field: bool) -> Link | None:
-        index = bisect_left(self.starts, position)
-        if index < len(self.links) and self.starts[index] == position:
-            link = self.links[index]
-            is_page = bool(link.ref.name) or self.node.anchor
-            return link if _is_record(link.ref) or (is_page and self.is_status) else None
+    def record_at(self, position: int, takes_numbers: bool) -> Link | None:
+        index = bisect_left(self.starts, position + 1) - 1
+        if index >= 0 and position < (link := self.part.links[index]).end:
+            is_page = link.ref is not ELSEWHERE and bool(link.ref.name or self.node.anchor)
+            return link if is_record(link.ref) or (is_page and self.is_status) else None
         number = _BARE_NUMBER.match(self.text, position)
-        if number is None or any(link.start <= position < link.end for link in self.part.links[:50]):
-            return None
-        return Link(position, number.end(), Ref(Form.NUMBER, number[1])) if is_field or number[1][0] == "0" else None
-
-
-def _is_record(ref: Ref) -> bool:
-    """Other links are left to the prose grammar, unless a status holds them."""
-    if ref.form in (Form.NUMBER, Form.URL):
-        return True
-    return path_number(ref.name, expected=True) is not None or (ref.name[:8].isdigit() and len(ref.name) > 9)
+        if number and (takes_numbers or number[1][0] == "0"):
+            return Link(position, number.end(), Ref(Form.NUMBER, number[1]))
+        return None

@@ -9,7 +9,9 @@ from extractors.passages import one_line
 from extractors.schema import UNTYPED
 from extractors.structure.labels import Meaning, label_key, meanings
 from extractors.structure.ledger import Ledger
-from extractors.structure.values import LINK, masked
+from extractors.structure.notes import LINK
+from extractors.structure.rules import Rule
+from extractors.structure.values import masked
 
 _STATEMENT = re.compile(
     rf"(?:(?P<source>{LINK}++) )?(?:(?P<verb>(?i:not|started|ended)) )?\"?(?P<label>[^\W_][\w -]{{0,60}}?)\"? "
@@ -50,7 +52,7 @@ def read_statement(part: Part, subject: Ref, ledger: Ledger, *, is_listed: bool,
                 target,
                 part.line,
                 one_line(part.text),
-                "statement",
+                Rule.STATEMENT,
                 Strength.STRUCTURED,
                 stance,
             )

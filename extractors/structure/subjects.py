@@ -7,6 +7,7 @@ from extractors.model import THIS_PAGE, Claim, Form, Node, Strength
 from extractors.names import name_words
 from extractors.passages import sentence_at
 from extractors.schema import Schema
+from extractors.structure.rules import Rule
 from extractors.structure.wording import WORDING
 
 _FEWEST_MENTIONS = 2
@@ -21,7 +22,7 @@ def subject_claims(page: Node, blocks: list[Block], schema: Schema) -> list[Clai
             if link.ref.form in (Form.WIKILINK, Form.PATH) and link.ref.name:
                 first.setdefault(link.ref.name, (block, link))
     named = [(block, link) for block, link in first.values() if f" {name_words(_label(block, link))} " in title]
-    claims = [_claim(block, link, "meeting-title") for block, link in named]
+    claims = [_claim(block, link, Rule.MEETING_TITLE) for block, link in named]
     # Only a link's folder can tell here that it is not to somebody who came.
     kinds = {name: schema.type_named(name.rpartition("/")[0].rpartition("/")[2]) for name in first}
     possible = [first[name] for name, kind in kinds.items() if kind in WORDING.subjects.types]
@@ -29,7 +30,7 @@ def subject_claims(page: Node, blocks: list[Block], schema: Schema) -> list[Clai
         block, link = possible[0]
         label = re.compile(rf"\b{re.escape(_label(block, link))}\b")
         if sum(len(label.findall(each.text)) for each in blocks) >= _FEWEST_MENTIONS:
-            claims.append(_claim(block, link, "meeting-focus"))
+            claims.append(_claim(block, link, Rule.MEETING_FOCUS))
     return claims
 
 
@@ -37,7 +38,7 @@ def _label(block: Block, link: Link) -> str:
     return block.text[link.start : link.end].rpartition("/")[2]
 
 
-def _claim(block: Block, link: Link, rule: str) -> Claim:
+def _claim(block: Block, link: Link, rule: Rule) -> Claim:
     line = block.line + block.text.count("\n", 0, link.start)
     said = sentence_at(block.text, link.start, link.end)
     subjects = WORDING.subjects

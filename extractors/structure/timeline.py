@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from extractors.dates import find_dates
 from extractors.markdown import Kind, Part
-from extractors.structure.values import LINK, masked
+from extractors.structure.notes import LINK
+from extractors.structure.values import masked
 
 _OPENS_WITH_DATE = re.compile(r"[\[(]?(?:\d|(?:[JFMASOND][a-z]{2,8}\.?|Q[1-4]) \d)")
 _SEPARATOR = re.compile(r"[\])]?(?:\s*(?:(\|)|[:—–]|-+(?=\s))\s*|\s*$)")

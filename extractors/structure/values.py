@@ -4,13 +4,14 @@ import re
 
 from msgspec import Struct
 
+from extractors.blocks import Link
 from extractors.links import ELSEWHERE
 from extractors.markdown import Part
 from extractors.model import Form, Ref
 from extractors.names import name_words
+from extractors.structure.notes import LINK, LONGEST_NOTE
 from extractors.structure.wording import WORDING
 
-LINK = "\ufffc"
 _LONGEST_NAME = 100
 _TOKEN = re.compile(r"[(\[]|[)\]]|[,;\n·•]|\s(?:and|&|\+|/|\|)\s|\s?(?:→|->)\s?|\s[-–—]{1,2}\s|—|:\s|\.(?:\s|$)")
 _SUFFIX = re.compile(r"\s*(?:Inc|LLC|Ltd|GmbH|Co|Jr|Sr|PhD|L\.?P)\b")
@@ -21,6 +22,7 @@ _NOTHING = re.compile(
 _NOTE_STARTS = re.compile(r"\s(?:since|until|from|as|via|who|which|because)\s")
 _CONTINUES = re.compile(r"\s*(?:[^\w\s'’]|\d|$|(?:since|until|till|from|as|via|for|in|on|at|of|with|who|which|v\d)\b)")
 _NOT_THE_VALUE = re.compile(r"['’]s\b|\s*or\b")
+_LEADING_DATES = re.compile(rf"((?:\w{{3,9}} )?\d{{4}}[^{LINK}:\n]{{0,30}}?)(?::| [-–—|]) (?={LINK})")
 _NUMBER = re.compile(r"#?\d{1,6}")
 
 
@@ -33,7 +35,7 @@ class Value(Struct, gc=False):
 
 
 def masked(part: Part) -> str:
-    """The text with each link to a page as a run of one character, so that labels cannot pass for syntax."""
+    """The text with the label of each link to a page as a run of `LINK`."""
     text, pieces, done = part.text, [], 0
     for link in part.links:
         if link.ref is not ELSEWHERE:
@@ -42,47 +44,67 @@ def masked(part: Part) -> str:
     return "".join(pieces) + text[done:] if pieces else text
 
 
-def read_values(part: Part, *, people: bool = False, numbers: bool = False, strict: bool = False) -> list[Value]:
+def read_values(
+    part: Part, *, people: bool = False, numbers: bool = False, strict: bool = False, any_case: bool = False
+) -> list[Value]:
     """`people` have no "and" in their names. If `strict`, a link that a sentence runs on from is not a value."""
     text = masked(part)
     links = {link.start: link for link in part.links if link.ref is not ELSEWHERE}
+    dates = _LEADING_DATES.match(text)
     values: list[Value] = []
     in_remark = False  # after a dash or a full stop, where further links are talked about and not listed
-    for start, end, opener in _segments(text, people):
+    for start, end, opener in _segments(text, dates.end() if dates else 0, people):
         piece = text[start:end]
         in_remark = opener != ";" and (in_remark or (bool(values) and opener in ("-", ".")))
         if opener == ">" and values:
             values[-1].ended = True
-        resumes = in_remark and opener == "," and LINK not in values[-1].note and piece.lstrip().startswith(LINK)
-        found = None
-        if (at := piece.find(LINK)) >= 0 and "(" not in piece[:at] and (resumes or not in_remark):
-            link = links.get(start + at)
-            words = name_words(piece[:at]).split()
-            rest = text[link.end : end] if link else ""
-            is_listed = all(word in WORDING.neutral or word in WORDING.ending for word in words)
-            if link and is_listed and not _NOT_THE_VALUE.match(rest) and (not strict or _CONTINUES.match(rest)):
-                ended = any(word in WORDING.ending for word in words)
-                found, in_remark = Value(link.ref, link.start, link.end, piece[:at] + rest, ended), False
-                while (following := links.get(found.end + 1)) and text[found.end] in " /+&" and following.end <= end:
-                    values.append(Value(found.ref, found.start, found.end, "", ended))
-                    found = Value(following.ref, following.start, following.end, text[following.end : end], ended)
-        elif not in_remark:
-            found = _plain_value(part, piece, start, numbers)
+        if in_remark and opener == "," and LINK not in values[-1].note and piece.lstrip().startswith(LINK):
+            in_remark = False  # "[[Ila]] - chair, [[Oren]] - notes"
+        found = []
+        if not in_remark and LINK in piece.partition("(")[0]:
+            found = _linked_values(text, start, end, links, strict)
+        elif not in_remark and (plain := _plain_value(piece, start, numbers and not part.links, any_case)):
+            found = [plain]
         if found:
-            values.append(found)
+            values += found
         elif values:
-            if len(values[-1].note) < 4 * _LONGEST_NAME:
-                values[-1].note += text[start - 1 : end]
-        elif piece.strip():
+            values[-1].note += text[start - 1 : end] if len(values[-1].note) < LONGEST_NOTE else ""
+        elif piece.strip() and not (people and piece.strip().lower() in ("me", "myself", "i", "self")):
             break  # it opens as a sentence, not as a list
+    if dates and values:
+        values[0].note += f"; {dates[1]}"
     return values
 
 
-def _segments(text: str, people: bool) -> list[tuple[int, int, str]]:
+def takes_all(values: list[Value], part: Part) -> bool:
+    """Whether the values leave neither a link nor a sentence unread."""
+    linked = sum(value.ref.form is not Form.VALUE for value in values)
+    is_brief = all(len(value.note) < 60 for value in values)
+    return bool(values) and is_brief and linked >= sum(link.ref is not ELSEWHERE for link in part.links)
+
+
+def _linked_values(text: str, start: int, end: int, links: dict[int, Link], strict: bool) -> list[Value]:
+    """The link that opens a segment, and any that follow it with only a space between."""
+    first = text.index(LINK, start)
+    words = name_words(text[start:first]).split()
+    if first not in links or not all(word in WORDING.neutral or word in WORDING.ending for word in words):
+        return []
+    run = [links[first]]
+    while run[-1].end < end and text[run[-1].end] in " /+&" and run[-1].end + 1 in links:
+        run.append(links[run[-1].end + 1])
+    rest = text[run[-1].end : end]
+    if _NOT_THE_VALUE.match(rest) or (strict and not _CONTINUES.match(rest)):
+        return []
+    values = [Value(link.ref, link.start, link.end, ended=not WORDING.ending.isdisjoint(words)) for link in run]
+    values[-1].note = text[start:first].strip() + rest
+    return values
+
+
+def _segments(text: str, start: int, people: bool) -> list[tuple[int, int, str]]:
     """The stretches between separators outside brackets, each with the kind of separator that opens it."""
-    segments, start, opener, depth = [], 0, "", 0
+    segments, opener, depth = [], "", 0
     has_commas = "," in text
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(text, start):
         mark = token.group().strip()
         if mark in ("(", "[", ")", "]"):
             depth = depth + 1 if mark in "([" else max(0, depth - 1)
@@ -102,20 +124,21 @@ def _segments(text: str, people: bool) -> list[tuple[int, int, str]]:
     return [*segments, (start, len(text), opener)]
 
 
-def _plain_value(part: Part, piece: str, start: int, numbers: bool) -> Value | None:
+def _plain_value(piece: str, start: int, numbers: bool, any_case: bool) -> Value | None:
     name = piece.partition("(")[0]
     if note := _NOTE_STARTS.search(name):
         name = name[: note.start()]
     end = start + len(name)
     rest, name = piece[len(name) :], name.strip().strip('"“”').removeprefix("and ").removeprefix("the ")
-    if numbers and _NUMBER.fullmatch(name) and not part.links:
+    if numbers and _NUMBER.fullmatch(name):
         return Value(Ref(Form.NUMBER, name), start, end, rest)
     if not name or len(name) > _LONGEST_NAME or _NOTHING.match(name) or "://" in name:
         return None
     words = name.split()
     is_handle = len(words) == 1 and (not start or name[0] == "@" or "-" in name or "/" in name)
     is_name = len(words) <= 8 and not words[0][0].islower() and not words[-1][0].islower()
-    if not (is_name or is_handle) or not (name[0].isalpha() or name[0] == "@") or (start and _is_note(name)):
+    is_spelled_as_name = (is_name or is_handle) and (name[0].isalpha() or name[0] == "@")
+    if not (any_case or is_spelled_as_name) or (start and _is_note(name)):
         return None
     return Value(Ref(Form.VALUE, name.removeprefix("@")), start, end, rest)
 

@@ -20,6 +20,14 @@ class Subjects(Struct, frozen=True, forbid_unknown_fields=True):
     types: tuple[str, ...]
 
 
+class TenureFields(Struct, frozen=True, forbid_unknown_fields=True):
+    relation: str
+    since_keys: tuple[str, ...]
+    until_keys: tuple[str, ...]
+    ended_statuses: frozenset[str]
+    ended_with: frozenset[str]
+
+
 class Wording(Struct, frozen=True, forbid_unknown_fields=True):
     neutral: frozenset[str]
     ending: frozenset[str]
@@ -28,7 +36,13 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
     until_columns: frozenset[str]
     name_columns: frozenset[str]
     work_items: frozenset[str]
-    timelines: frozenset[str]
+    past_keys: frozenset[str]
+    timeline_headings: frozenset[str]
+    relation_headings: frozenset[str]
+    field_groups: frozenset[str]
+    not_decided_here: frozenset[str]
+    record_stems: tuple[str, ...]
+    tenure: TenureFields
     void_statuses: _ByRelation
     denying: _ByRelation
     withholding: _ByRelation

@@ -1,16 +1,15 @@
 """Every structured rule reads its examples as they say, through a real index."""
 
-import re
 import tomllib
 from importlib.resources import files
 
 import pytest
 
+from extractors.structure.rules import Rule
 from graphsvc.service.core import Service
 from graphsvc.service.explain import explain_draft
 
-STRUCTURE = files("extractors.structure")
-EXAMPLES = tomllib.loads(STRUCTURE.joinpath("examples.toml").read_text("utf-8"))
+EXAMPLES = tomllib.loads(files("extractors.structure").joinpath("examples.toml").read_text("utf-8"))
 RULES = EXAMPLES["rules"]
 
 
@@ -56,5 +55,4 @@ def test_a_rule_refuses(cast, rule, slug, text):
 
 
 def test_every_rule_has_examples():
-    named = set(re.findall(r'= "([a-z-]+)"', STRUCTURE.joinpath("rules.py").read_text("utf-8")))
-    assert named - {"link"} == {rule for rule in RULES if RULES[rule]["matches"] and RULES[rule]["refuses"]}
+    assert set(Rule) - {Rule.LINK} == {rule for rule in RULES if RULES[rule]["matches"] and RULES[rule]["refuses"]}
