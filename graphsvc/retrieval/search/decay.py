@@ -42,6 +42,6 @@ def decay_factors(
         if node.date and is_date(node.date):
             days = (date.today() - date.fromisoformat((node.date + "-01-01")[:10])).days
         else:
-            days = (time.time() - changed[node.page]) // _DAY_SECONDS
+            days = int(time.time() - changed[node.page]) // _DAY_SECONDS
         factors[node.id] = 0.5 ** (max(days, 0) / settings.half_life_days)
     return factors

@@ -1,11 +1,12 @@
 """Ranks from each arm, and their reciprocal rank fusion."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from extractors.model import Role
 from graphsvc.index.graph import Graph, NodeRow
+from graphsvc.retrieval.search.kinds import type_factors
 from graphsvc.retrieval.search.passages import Passages
 from graphsvc.retrieval.search.text import TextSearch
 from graphsvc.retrieval.vectors import Match, Vectors
@@ -17,7 +18,6 @@ _WEIGHTS = {"text": 1.15, "vector": 1.0, "graph": 0.3, "rerank": 2.0}
 _READ_CLOSELY = 10
 _PASSAGE_WEIGHT = 0.7
 _TYPE_SAMPLE = 10
-_TYPE_POWER = 0.3
 _NOT_CONTENT = 0.4  # a catalogue or a template has the words of many questions, and the answer to none
 
 
@@ -54,8 +54,7 @@ class Fusion:
     def add_vector(self, vectors: Vectors) -> None:
         self.near = vectors.nearest(self._graph, self._text, self._depth, self._among)
         scores = {node: match.score for node, match in self.near.items()}
-        cut = sorted(scores.values(), reverse=True)[: self._depth]
-        self.add("vector", islice(self._best_first({n: s for n, s in scores.items() if s >= cut[-1]}), self._depth))
+        self.add("vector", islice(self._best_first(scores), self._depth))
 
     def scores(self) -> dict[int, float]:
         """Best first, and all below 1."""
@@ -63,20 +62,12 @@ class Fusion:
         for arm, ranked in self.ranks.items():
             for node, rank in ranked.items():
                 scores[node] += _WEIGHTS[arm] / (_OFFSET + rank)
-        lifts = self._type_lifts() if len(self.ranks) > 1 else {}
+        nearest = (self.nodes[node].type for node in islice(self.ranks.get("vector", ()), _TYPE_SAMPLE))
+        factors = type_factors(self._graph, self._text, nearest) if len(self.ranks) > 1 else {}
         for node in scores:
             row = self.nodes[node]
-            scores[node] *= lifts.get(row.type, 1) * (1 if row.role == Role.CONTENT else _NOT_CONTENT)
+            scores[node] *= factors.get(row.type, 1) * (1 if row.role == Role.CONTENT else _NOT_CONTENT)
         return self._best_first({node: score / (1 + score) for node, score in scores.items()})
-
-    def _type_lifts(self) -> dict[str, float]:
-        """A question is probably about the type of page that is more common near it than in the vault at large."""
-        nearest = Counter(self.nodes[node].type for node in islice(self.ranks.get("vector", ()), _TYPE_SAMPLE))
-        if not nearest or self._among is not None:
-            return {}
-        population = dict(self._graph.db.execute("SELECT type, nodes FROM population"))
-        expected = nearest.total() / sum(population.values())
-        return {kind: ((nearest[kind] + 1) / (expected * n + 1)) ** _TYPE_POWER for kind, n in population.items()}
 
     def _best_first(self, scores: Mapping[int, float]) -> dict[int, float]:
         """Ties go by slug, because ids depend on the order of writes. A node that this snapshot lacks is left out."""

@@ -2,9 +2,8 @@
 
 import re
 from functools import cache
-from itertools import pairwise
-from os.path import commonprefix
-from typing import NamedTuple
+from itertools import pairwise, takewhile
+from typing import Any, NamedTuple
 
 import apsw
 
@@ -17,7 +16,7 @@ _WIDE_PUNCTUATION = re.compile("[\u00a0\u00a1\u00ab\u00bb\u00bf\u2000-\u206f]")
 _PUNCTUATION_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _CODE = re.compile(r"\b[^\W_]+(?:[-_./:][^\W_]+)+")
-_STOP_WORDS = frozenset(
+STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
         """a about all also am an and any anybody anyone anything are as at be because been being but by can could d
@@ -45,10 +44,11 @@ def terms_of(text: str) -> list[Term]:
                 terms[pair] = _term(spell(pair))
             continue
         spelled = spell(piece).encode()
-        for start, end, stem in _tokenizer()(spelled, apsw.FTS5_TOKENIZE_QUERY, None):
+        tokens: list[Any] = _tokenizer()(spelled, apsw.FTS5_TOKENIZE_QUERY, None)
+        for start, end, stem in tokens:
             word = spelled[start:end].decode()
             is_acronym = len(word) > 1 and word.isupper() and not text.isupper()
-            kept = stopped if word.lower() in _STOP_WORDS and not is_acronym else terms
+            kept = stopped if word.lower() in STOP_WORDS and not is_acronym else terms
             kept.setdefault(stem, _term(word, stem))
         # The parts of `ZRV-0412` or `2.10.3` say little apart, so it is also looked for whole.
         terms |= {code: _term(code) for code in _CODE.findall(piece) if re.search(r"\d", code)}
@@ -64,7 +64,9 @@ def plain(text: str) -> bytes:
 
 def _term(words: str, stem: str = "") -> Term:
     """Only letters, digits and joiners get here, so there is no quote to escape."""
-    shared = commonprefix([fold(words), stem])
+    shared = "".join(
+        pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], zip(fold(words), stem, strict=False))
+    )
     start = plain(shared).rstrip() if len(shared) >= _SHORTEST_START else b" %s " % plain(words).strip()
     return Term(f'"{words}"', start)
 

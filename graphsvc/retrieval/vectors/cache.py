@@ -13,18 +13,18 @@ from numpy.typing import NDArray
 
 from graphsvc.index import database
 from graphsvc.index.database import json_list
+from graphsvc.retrieval.vectors.codes import Words, codes_of
 from graphsvc.retrieval.vectors.encoder import Floats
 
 Keys = NDArray[np.int64]
-Signs = NDArray[np.uint64]  # one bit for each dimension, in rows of 64-bit words
 
 _SCAN_FROM_KEYS = 5000
 _MOST_PHRASES = 5000
 _CHOSEN = "json_each(?) AS chosen CROSS JOIN"
 _TABLES = """
 CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);  -- sqlite-vec int8
--- `entry` is the key again and then the signs, so that any number of rows can be read as one array.
-CREATE TABLE IF NOT EXISTS signs (key INTEGER PRIMARY KEY, entry BLOB NOT NULL, added INTEGER NOT NULL);
+-- `entry` is the key again and then the vector's code, so that any number of rows can be read as one array.
+CREATE TABLE IF NOT EXISTS codes (key INTEGER PRIMARY KEY, entry BLOB NOT NULL, added INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS phrases (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);  -- float32
 """
 
@@ -57,23 +57,23 @@ class VectorCache:
         return self._dimensions in (None, vectors.shape[-1])
 
     def put(self, keys: Sequence[int], vectors: Floats) -> None:
-        entries = np.column_stack([np.array(keys, np.int64).view(np.uint64), signs_of(vectors)])
+        entries = np.column_stack([np.array(keys, np.int64).view(np.uint64), codes_of(vectors)])
         now = time.time_ns() // 1_000_000
         with self._transaction() as db:
             db.executemany(
                 "INSERT OR IGNORE INTO vectors VALUES (?, ?)", zip(keys, map(_as_int8, vectors), strict=True)
             )
             rows = [(key, entry.tobytes(), now) for key, entry in zip(keys, entries, strict=True)]
-            db.executemany("INSERT OR IGNORE INTO signs VALUES (?, ?, ?)", rows)
+            db.executemany("INSERT OR IGNORE INTO codes VALUES (?, ?, ?)", rows)
 
-    def signs(self, keys: Keys) -> tuple[NDArray[np.bool_], Signs]:
-        """Which of the keys have a vector, and the signs of those."""
+    def codes(self, keys: Keys) -> tuple[NDArray[np.bool_], Words]:
+        """Which of the keys have a vector, and the codes of those."""
         select = "SELECT count(*), CAST(group_concat(entry, '') AS BLOB) FROM"
         with self._reading:
             if len(keys) >= _SCAN_FROM_KEYS:
-                count, joined = self._reader.execute(f"{select} signs").get
+                count, joined = self._reader.execute(f"{select} codes").get
             else:
-                query = f"{select} {_CHOSEN} signs ON signs.key = chosen.value"
+                query = f"{select} {_CHOSEN} codes ON codes.key = chosen.value"
                 count, joined = self._reader.execute(query, (json_list(keys.tolist()),)).get
         if not count:
             return np.zeros(len(keys), bool), np.zeros((0, 0), np.uint64)
@@ -112,15 +112,15 @@ class VectorCache:
     def growth(self) -> tuple[int, int]:
         """How many vectors there are, and how many the last `keep_only` left."""
         with self._writing:
-            return self._writer.execute("SELECT count(*) FROM signs").get, self._writer.pragma("user_version")
+            return self._writer.execute("SELECT count(*) FROM codes").get, self._writer.pragma("user_version")
 
     def keep_only(self, used: Keys, spare: int) -> None:
         """Drop the other vectors but for the newest `spare`, which an undo or a switch of branch may want back."""
         with self._transaction() as db:
-            listed = db.execute("SELECT json_group_array(key ORDER BY added DESC) FROM signs").get
+            listed = db.execute("SELECT json_group_array(key ORDER BY added DESC) FROM codes").get
             keys = np.array(msgspec.json.decode(listed), np.int64)
             unused = keys[~np.isin(keys, used)][spare:].tolist()
-            for table in ("signs", "vectors"):
+            for table in ("codes", "vectors"):
                 db.execute(f"DELETE FROM {table} WHERE key IN (SELECT value FROM json_each(?))", (json_list(unused),))
             db.pragma("user_version", len(keys) - len(unused))
 
@@ -141,16 +141,7 @@ def discard(path: Path) -> None:
         Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
-def signs_of(vectors: Floats) -> Signs:
-    return np.packbits(padded(vectors) > 0, axis=-1).view(np.uint64)
-
-
-def padded(vectors: Floats) -> Floats:
-    """With zeros, up to a whole number of words."""
-    lacking = -vectors.shape[-1] % 64
-    return np.concatenate([vectors, np.zeros((*vectors.shape[:-1], lacking), np.float32)], axis=-1)
-
-
 def _as_int8(vector: Floats) -> bytes:
     """A cosine ignores scale, so each vector is stretched over the whole range."""
-    return np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-12))).astype(np.int8).tobytes()
+    stretched: Floats = np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-12)))
+    return stretched.astype(np.int8).tobytes()

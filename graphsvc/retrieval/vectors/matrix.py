@@ -1,4 +1,4 @@
-"""The signs of one index's vectors, in memory, kept current by reading only what has changed."""
+"""The codes of one index's vectors, in memory, kept current by reading only what has changed."""
 
 import threading
 from typing import Any, TypeVar
@@ -33,7 +33,7 @@ class Matrix:
         self.starts: Places = np.zeros(1, np.intp)  # by run, and one more
         self.keys: Keys = np.zeros(0, np.int64)  # by row
         self.waiting = np.zeros(0, bool)  # by row: its vector has yet to be computed
-        self.signs = np.zeros((0, 0), np.uint64)  # by word and then row, so that a scan reads memory in order
+        self.codes = np.zeros((0, 0), np.uint64)  # by word and then row, so that a scan reads memory in order
 
     @property
     def pending(self) -> int:
@@ -60,13 +60,13 @@ class Matrix:
 
     def look_up(self, rows: Places) -> None:
         """Take in the vectors of those rows that the cache has."""
-        found, signs = self.cache.signs(self.keys[rows])
-        words = signs.shape[1] or len(self.signs)
-        if self.signs.shape != (words, len(self.keys)):
-            former, self.signs = self.signs, np.zeros((words, len(self.keys)), np.uint64)
-            self.signs[: former.shape[0], : former.shape[1]] = former
-        if len(signs):
-            self.signs[:, rows[found]] = signs.T
+        found, codes = self.cache.codes(self.keys[rows])
+        words = codes.shape[1] or len(self.codes)
+        if self.codes.shape != (words, len(self.keys)):
+            former, self.codes = self.codes, np.zeros((words, len(self.keys)), np.uint64)
+            self.codes[: former.shape[0], : former.shape[1]] = former
+        if len(codes):
+            self.codes[:, rows[found]] = codes.T
             self.waiting[rows[found]] = False
 
     def pending_leads(self) -> Places:

@@ -36,7 +36,7 @@ class Reranker:
         asked = [*asked[:-1][:_QUESTION_TOKENS], asked[-1]]
         ids = asked + self._tokenizer.encode(passage).ids[1:]  # [CLS] question [SEP] passage [SEP]
         positions = np.arange(len(ids))
-        tables = {"word": ids, "position": positions, "token_type": (positions >= len(asked)).astype(int)}
+        tables = {"word": np.array(ids), "position": positions, "token_type": (positions >= len(asked)).astype(int)}
         states = np.sum([self._weights[f"embeddings.{name}_embeddings.weight"][at] for name, at in tables.items()], 0)
         states = self._normalise("embeddings", states)
         for layer in range(self._layers):
