@@ -22,7 +22,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_TASKLISTS
     | pyromark.Options.ENABLE_FOOTNOTES
 )
-_PIPE = "\ue000"  # stands for the `|` of a wikilink, which the parser would take for the end of a table cell
+PIPE = "\ue000"  # stands for the `|` of a wikilink, which the parser would take for the end of a table cell
 _PIPED_WIKILINK = re.compile(r"(\[\[[^\[\]\n|\\]*+)\\?\|(?=[^\[\]\n]*+\]\])")
 _HTML_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _HTML_LINK = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>\s]*+)["'][^<>]*+>([^<]*+)</a>""", re.IGNORECASE)
@@ -81,6 +81,8 @@ class Part(Struct):
     def cut(self, start: int, end: int | None = None) -> "Part":
         """The stretch from `start` to `end`, with the links and spans that lie in it."""
         end = len(self.text) if end is None else end
+        if not (self.links or self.code or self.struck):
+            return replace(self, line=self.line + self.text.count("\n", 0, start), text=self.text[start:end], cells=[])
         return Part(
             self.kind,
             self.line + self.text.count("\n", 0, start),
@@ -114,22 +116,25 @@ def _blank(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 def read_parts(body: str, first_line: int = 1) -> list[Part]:
+    return _Reader(readable(body), first_line).read()
+
+
+def readable(body: str) -> str:
+    """As the parser should see it: with the pipes of wikilinks protected, and `%%comments%%` dropped."""
     if "|" in body and "[[" in body:
-        body = _PIPED_WIKILINK.sub(rf"\1{_PIPE}", body)
-    if "%%" in body:
-        body = _without_percent_comments(body)
-    return _Reader(body, first_line).read()
+        body = _PIPED_WIKILINK.sub(rf"\1{PIPE}", body)
+    return _without_percent_comments(body) if "%%" in body else body
 
 
-def _events(text: str, merge: bool = True) -> Iterator[tuple[Any, dict[str, int]]]:
-    events = pyromark.events_with_range(text, options=_OPTIONS, merge_text=merge)
-    return cast("Iterator[tuple[Any, dict[str, int]]]", events)
+def events(text: str, merge: bool = True) -> Iterator[tuple[Any, dict[str, int]]]:
+    found = pyromark.events_with_range(text, options=_OPTIONS, merge_text=merge)
+    return cast("Iterator[tuple[Any, dict[str, int]]]", found)
 
 
 def _without_percent_comments(body: str) -> str:
     """Drop `%%comments%%` but for their line breaks. The parser tells which marks are outside code."""
     data, marks, in_code = body.encode(), [], False
-    for event, span in _events(body):
+    for event, span in events(body):
         if not isinstance(event, dict):
             continue
         if "Text" not in event:
@@ -163,7 +168,7 @@ class _Reader:
         self.skipping = 0  # inside an image or wikilink, whose own text is not wanted
 
     def read(self) -> list[Part]:
-        for event, span in _events(self.body):
+        for event, span in events(self.body):
             if event.__class__ is str:
                 if event != "Rule" and not self.skipping:
                     self.add("\n", span["start"])
@@ -203,7 +208,7 @@ class _Reader:
         part = self.open
         if part is None:
             return
-        part.text = "".join(self.pieces).replace(_PIPE, "|")
+        part.text = "".join(self.pieces).replace(PIPE, "|")
         self.open, self.pieces, self.size = None, [], 0
         if self.row is not None:
             self.row.cells.append(part)
@@ -245,7 +250,7 @@ class _Reader:
 
     def start_link(self, link: dict[str, Any], offset: int, is_image: bool) -> None:
         if link["link_type"].__class__ is dict:
-            target, _, label = link["dest_url"].partition(_PIPE)
+            target, _, label = link["dest_url"].partition(PIPE)
             self.link = (self.size, wikilink_ref(target))
             self.add(label.strip() or target.strip(), offset)
             self.end_link()

@@ -6,9 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from extractors.links import destination_ref, wikilink_ref
-from extractors.markdown import _PIPE as PIPE
-from extractors.markdown import _PIPED_WIKILINK, _without_percent_comments
-from extractors.markdown import _events as events
+from extractors.markdown import PIPE, events, readable
 from extractors.model import Ref
 
 _MAX_DEPTH = 24
@@ -38,10 +36,6 @@ class Element(Struct, omit_defaults=True):
     slug: str | None = None
     href: str | None = None  # of an `a`: always http, https or mailto
     start: int | None = None  # of an `ol`
-
-
-def readable(body: str) -> str:
-    return _without_percent_comments(_PIPED_WIKILINK.sub(rf"\1{PIPE}", body))
 
 
 def render(markdown: str, resolve: Resolve, first_line: int = 1) -> list[Element | str]:
