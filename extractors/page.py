@@ -25,6 +25,7 @@ from extractors.structure.outline import Outline, Placed
 from extractors.structure.rules import Rule
 from extractors.structure.subjects import subject_claims
 
+_NUMERIC_DATE_HINT = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-][0-9]{4})")
 _LISTED_NUMBER = re.compile(r" \(?#(\d{1,9})\b")
 
 
@@ -40,7 +41,7 @@ def extract(slug: str, text: str, schema: Schema) -> Page:
             for piece in part.cells or [part] if part.kind is not Kind.CODE else ():
                 link_citations(piece)
     labelled = {id(part): found for part in parts if part.kind <= Kind.ITEM and (found := find_labelled(part))}
-    day_first = day_first_in(text)
+    day_first = day_first_in(text) if _NUMERIC_DATE_HINT.search(text) else None
     root = _root(unicodedata.normalize("NFC", slug), header.fields, parts, labelled, schema)
     root.date = page_date(slug, root, day_first)
     page = Page([root], warnings=header.warnings)

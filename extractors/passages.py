@@ -8,7 +8,9 @@ from extractors.model import Node, Passage
 _FULL = 600
 _LONGEST = 1500
 _LONGEST_SENTENCE = 300
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bNo)(?<!\.[a-z])[.!?][\"'”’)]?\s+(?![a-z\d])|[。！？]")
+_SENTENCE_END = re.compile(
+    r"[.!?。！？](?:(?<!\b[A-Z].)(?<!\b[DM]r.)(?<!\bNo.)(?<!\.[a-z].)[\"'”’)]?\s++(?![a-z\d])|(?<![.!?]))"
+)
 
 
 def add_passage(node: Node, part: Part, heading: str) -> None:

@@ -13,7 +13,7 @@ from extractors.structure.fields import meanings_of_field
 from extractors.structure.labels import label_key, meanings
 from extractors.structure.ledger import Ledger, ref_to
 from extractors.structure.lines import Labelled, find_labelled
-from extractors.structure.lists import listed_by, read_listed
+from extractors.structure.lists import read_listed
 from extractors.structure.notes import ambiguous_date
 from extractors.structure.outline import Placed
 from extractors.structure.records import is_record, read_record_statements
@@ -150,7 +150,7 @@ class Body:
     def _read_row(self, placed: Placed) -> None:
         row, ledger = placed.whole, self._ledger
         if row.is_header:
-            self._table = Table(row, placed.node, listed_by(placed.section, placed.node, ledger.schema), ledger)
+            self._table = Table(row, placed.node, placed.section.lists, ledger)
         table = self._table
         if table is None or (row.is_header and not table.holds_fields):
             return

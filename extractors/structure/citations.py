@@ -11,13 +11,14 @@ from extractors.model import Form, Ref
 from extractors.numbers import CITATION
 
 _ADDRESS = re.compile(r"https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]")
-_HINT = re.compile(r"[A-Zrcn\-#.:][ #/]?[\d/]")
+# Starts at the digit, which the engine finds much faster than it tries each series at each letter.
+_HINT = re.compile(r"[0-9](?:(?<=[RCDP#].)|(?<=[RCDP][\W_].)|(?<=dr.|fc.|o\..)|(?<=dr..|fc..|o\. .))")
 _MORE_NUMBERS = re.compile(r"(?:,? and |, | & )(0\d{2,5})\b")
 
 
 def may_cite(text: str) -> bool:
     """A quick test that spares most pages the search."""
-    return "://" in text or (_HINT.search(text) is not None and CITATION.search(text) is not None)
+    return "://" in text or _HINT.search(text) is not None
 
 
 def link_citations(part: Part) -> None:

@@ -43,6 +43,14 @@ def meanings(label: str, subject: Node | None, schema: Schema) -> tuple[Meaning,
     return _meanings(label, subject.type if subject else None, bool(subject and subject.type_known), schema)
 
 
+def qualified(senses: tuple[Meaning, ...], group: str) -> tuple[Meaning, ...]:
+    """What a list still means under a sub-heading such as Current or Former."""
+    words = label_key(group[:LONGEST_LABEL]).split("_") if senses else []
+    if not all(word in WORDING.neutral or word in WORDING.ending for word in words):
+        return ()
+    return tuple(replace(sense, ended=sense.ended or not WORDING.ending.isdisjoint(words)) for sense in senses)
+
+
 def subject_types(meaning: Meaning, schema: Schema) -> tuple[str, ...]:
     relation = schema.relations.get(meaning.relation)
     return () if relation is None else relation.targets if meaning.inverse else relation.sources

@@ -3,14 +3,13 @@
 from msgspec.structs import replace
 
 from extractors.markdown import Kind, Part
-from extractors.model import Node
 from extractors.passages import one_line
 from extractors.schema import Schema
-from extractors.structure.labels import Meaning, label_key, meanings, value_types
+from extractors.structure.labels import Meaning, label_key, meanings, qualified, value_types
 from extractors.structure.ledger import Ledger, ref_to
 from extractors.structure.lines import Labelled
 from extractors.structure.notes import doubt_in
-from extractors.structure.outline import Placed, Section
+from extractors.structure.outline import Placed
 from extractors.structure.records import read_record_statements
 from extractors.structure.rules import Rule
 from extractors.structure.values import takes_all
@@ -19,19 +18,10 @@ from extractors.structure.wording import WORDING
 _LONGEST_NOTE_IN_A_PARAGRAPH = 40
 
 
-def listed_by(section: Section, node: Node, schema: Schema) -> tuple[Meaning, ...]:
-    """What the items of a section are to its node."""
-    text = section.heading.text
-    if not text or section.lists_work or (section.heading.kind is Kind.HEADING and text == node.title):
-        return ()
-    inherited = _qualified(listed_by(section.parent, node, schema), text) if section.parent else ()
-    return inherited or meanings(text, node, schema)
-
-
 def read_listed(placed: Placed, labelled: list[Labelled], ledger: Ledger) -> bool:
     """Claim the values that a part lists. True if that leaves nothing for other rules."""
     part, parent, schema = placed.part, placed.parent, ledger.schema
-    label, senses = placed.section.heading.text, listed_by(placed.section, placed.node, schema)
+    label, senses = placed.section.heading.text, placed.section.lists
     if parent and not parent.opens_entry:
         group = parent.part.text.rstrip(": ")
         own = meanings(group, placed.node, schema) if not parent.part.links and parent.describes_node else ()
@@ -57,18 +47,10 @@ def _continues(label: str, item: Part, placed: Placed, ledger: Ledger) -> bool:
     return bool(item.links) and read_record_statements(item.after(f"{one_line(label)} "), placed.node, ledger)
 
 
-def _qualified(senses: tuple[Meaning, ...], group: str) -> tuple[Meaning, ...]:
-    """What a list still means under a sub-heading such as Current or Former."""
-    words = label_key(group).split("_") if senses else []
-    if not all(word in WORDING.neutral or word in WORDING.ending for word in words):
-        return ()
-    return tuple(replace(sense, ended=sense.ended or not WORDING.ending.isdisjoint(words)) for sense in senses)
-
-
 def _grouped(senses: tuple[Meaning, ...], group: str, schema: Schema, *, is_role: bool = False) -> tuple[Meaning, ...]:
     """People may be listed by role ("Design: Ila"), and those at a meeting by any group that is not the absent."""
-    if qualified := _qualified(senses, group):
-        return qualified
+    if narrowed := qualified(senses, group):
+        return narrowed
     is_open = is_role or senses[0].relation in WORDING.denying
     are_people = value_types(senses[0], schema) == ("person",)
     is_past = not WORDING.ending.isdisjoint(label_key(group).split("_"))

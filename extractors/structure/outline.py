@@ -7,7 +7,7 @@ from extractors.model import Event, Form, Node, Page, Ref, Role
 from extractors.passages import add_passage, one_line
 from extractors.schema import Schema
 from extractors.structure.entries import Entries, Mark, entry_type, linked_entries
-from extractors.structure.labels import LONGEST_LABEL, label_key
+from extractors.structure.labels import LONGEST_LABEL, Meaning, label_key, meanings, qualified
 from extractors.structure.notes import ambiguous_date
 from extractors.structure.timeline import read_dated
 from extractors.structure.wording import WORDING
@@ -23,6 +23,7 @@ class Section(Struct):
     date: str | None = None
     entry_type: str | None = None  # of the entries that its items are
     lists_work: bool = False  # its labels describe tasks, and not the page
+    lists: tuple[Meaning, ...] = ()  # what its items are to its node
 
 
 class Placed(Struct):
@@ -81,6 +82,8 @@ class Outline:
         key = label_key(heading.text[:LONGEST_LABEL])
         lists_work = parent.lists_work or (key in WORDING.work_items and heading.level != 1)
         section = Section(heading, parent.node, parent, key, parent.date, lists_work=lists_work)
+        if not lists_work and not (heading.kind is Kind.HEADING and heading.text == self._root.title):
+            section.lists = qualified(parent.lists, heading.text) or meanings(heading.text, parent.node, self._schema)
         if parent.node is self._root and self._root.role is Role.CONTENT:
             section.entry_type = entry_type(heading.text[:LONGEST_LABEL], self._schema)
         return section
@@ -100,7 +103,7 @@ class Outline:
             if kind := parent.entry_type or self.log_type:
                 self._open_entry(placed, kind, Mark.NONE if self._is_meeting else Mark.ANY)
         if placed.opens_entry:
-            section.node, section.date, section.entry_type = placed.node, None, None
+            section.node, section.date, section.entry_type, section.lists = placed.node, None, None, ()
         else:
             self._date(placed)
             section.date = placed.date or section.date

@@ -61,10 +61,10 @@ def read_record_statements(
     part: Part, node: Node, ledger: Ledger, *, is_status: bool = False, subject: Ref | None = None
 ) -> bool:
     """Claim what `part` says of other records, and return whether it did. `subject` stands in for an unspoken one."""
-    if not (part.links or is_status or node.numbers):
+    if not (is_status or node.numbers or any(is_record(link.ref) for link in part.links)):
         return False
-    lowered = part.without_code().lower()
-    if len(lowered) != len(part.text) or not any(stem in lowered for stem in WORDING.record_stems):
+    lowered = part.without_code().replace("İ", "I").lower()  # the one letter that grows in lower case
+    if not any(map(lowered.__contains__, WORDING.record_stems)):
         return False
     text = masked(Part(part.kind, part.line, lowered, part.links)).replace("\n", " ")
     reader, count = _Reader(part, text, node, ledger, is_status, subject), len(ledger.claims)

@@ -1,17 +1,20 @@
 """Dated entries: `- **2031-04-09** | source — text`, `- Apr 2031: text`, `### 2031-04-09 — Title`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from extractors.dates import find_dates
+from extractors.dates import DateSpan, find_dates
 from extractors.markdown import Kind, Part
 from extractors.structure.notes import LINK
 from extractors.structure.values import masked
 
 _OPENS_WITH_DATE = re.compile(r"[\[(]?(?:\d|(?:[JFMASOND][a-z]{2,8}\.?|Q[1-4]) \d)")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?=:? [^\d])")
 _SEPARATOR = re.compile(r"[\])]?(?:\s*(?:(\|)|[:—–]|-+(?=\s))\s*|\s*$)")
 _RANGE_GOES_ON = re.compile(r"(?:present|now|today|\d\d(?:\d\d)?\b(?![ ]?[a-z%])|[A-Z][a-z]{2,8}\.? \d{4}\b)", re.I)
-_SOURCE = re.compile(r"([^\n]{1,80}?) (?:—|–|--) ")
+_AFTER_SOURCE = re.compile(r" (?:—|–|--) ")
+_LONGEST_SOURCE = 80
 _CITED_SOURCE = re.compile(r"\[Source: ([^\[\]]{1,200})\]")
 
 
@@ -23,14 +26,19 @@ class Dated(NamedTuple):
     rest: Part  # what is left for other rules to read
 
 
+@lru_cache(maxsize=1 << 13)
+def _first_date(text: str, day_first: bool | None) -> DateSpan | None:
+    return next(iter(find_dates(text, day_first)), None)
+
+
 def read_dated(part: Part, day_first: bool | None) -> Dated | None:
     text = part.text
     if not _OPENS_WITH_DATE.match(text):
         return None
-    spans = find_dates(text[:40], day_first)
-    if not spans or spans[0].start > 1 or any(link.start <= 1 and link.end > spans[0].end for link in part.links[:1]):
+    iso = _ISO_DATE.match(text)
+    span = _first_date(iso.group() if iso else text[:40], day_first)
+    if span is None or span.start > 1 or (part.links and part.links[0].start <= 1 and part.links[0].end > span.end):
         return None
-    span = spans[0]
     separator = _SEPARATOR.match(text, span.end)
     if separator is None:
         # "2031 was a good year" is a sentence, but an item that opens with a whole date is an entry.
@@ -43,10 +51,10 @@ def read_dated(part: Part, day_first: bool | None) -> Dated | None:
         start = separator.end()
     rest, source = part.cut(start), ""
     said = rest.text
-    if separator and separator[1] and (named := _SOURCE.match(masked(rest))):
-        source, said = said[: named.end(1)], said[named.end() :]
-        if LINK not in named[1] or not named[1].strip(LINK):
-            rest = rest.cut(named.end())
-    elif cited := _CITED_SOURCE.search(said):
+    if separator and separator[1] and (dash := _AFTER_SOURCE.search(hidden := masked(rest), 1, _LONGEST_SOURCE)):
+        source, said = said[: dash.start()], said[dash.end() :]
+        if hidden.count(LINK, 0, dash.start()) in (0, dash.start()):  # else it says something of a page, and stays
+            rest = rest.cut(dash.end())
+    elif "[Source: " in said and (cited := _CITED_SOURCE.search(said)):
         source = cited[1]
     return Dated(span.value, text[span.start : span.end] if span.ambiguous else "", source, said.strip(), rest)

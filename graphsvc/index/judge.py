@@ -54,8 +54,10 @@ def _only(found: list[Candidate]) -> int | None:
 def _fit(source: Candidate, target: Candidate, claim: Claim, relation: Relation, schema: Schema) -> bool:
     """Against a structured claim, a type that the schema has no word on is no veto: a library can have an owner."""
     is_structured = claim.strength is Strength.STRUCTURED
-    return _fits(source, relation.sources, claim, schema, lenient=claim.explicit) and _fits(
-        target, claim.target_types or relation.targets, claim, schema, lenient=is_structured
+    return (
+        _fits(source, relation.sources, claim, schema, lenient=claim.explicit)
+        and _fits(target, claim.target_types or relation.targets, claim, schema, lenient=is_structured)
+        and relation.admits(claim, source.type, target.type)
     )
 
 

@@ -26,8 +26,8 @@ MAX_CLAIMS = 2000
 class Explained(Struct):
     """`source` and `target` are slugs, or names as written where they mean no single page.
 
-    `outcome` is `edge`, `denial`, `denied`, `covered` (a link beside a typed edge), `outweighed`, `withheld`, `missing`,
-    `ambiguous`, `wrong_types` or `loop`.
+    `outcome` is `edge`, `denial`, `denied`, `covered` (a link beside a typed edge), `outweighed`, `withheld`,
+    `missing`, `ambiguous`, `wrong_types` or `loop`.
     """
 
     line: int
