@@ -85,5 +85,5 @@ def noting_failure(results: Results, name: str) -> Iterator[None]:
     """One thing that fails does not lose the rest of a long run."""
     try:
         yield
-    except BenchmarkError as error:
-        results.failures.append(f"{name}: {error}")
+    except Exception as error:
+        results.failures.append(f"{name}: {error if isinstance(error, BenchmarkError) else repr(error)}")

@@ -5,7 +5,7 @@ import time
 
 from graphsvc.config import STATE_FOLDER
 from scripts.benchmark.bench import Bench
-from scripts.benchmark.meter import Meter, metering
+from scripts.benchmark.meter import Meter, megabytes, metering
 from scripts.benchmark.processes import GRAPHSVC, run, serving
 from scripts.benchmark.results import BenchmarkError, percentile
 
@@ -23,7 +23,7 @@ def time_index(bench: Bench) -> None:
         run(_INDEX, bench.vault, build)
     results.timings.append(build.timing("cli index from nothing"))
     results.add("index rate", (results.pages or 0) / build.milliseconds[0] * 1000, "pages/s")
-    results.add("index size", sum(file.stat().st_size for file in (bench.vault / STATE_FOLDER).rglob("*")) / 1e6, "MB")
+    results.add("index size", megabytes(bench.vault / STATE_FOLDER), "MB")
     with metering() as resync:
         for _ in range(_RESYNCS):
             run(_INDEX, bench.vault, resync)

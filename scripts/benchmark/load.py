@@ -7,12 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from statistics import median
 
 from graphsvc.config import STATE_FOLDER
 from scripts.benchmark.bench import Bench
-from scripts.benchmark.meter import Meter, metering
+from scripts.benchmark.meter import Meter, megabytes, metering
 from scripts.benchmark.processes import Client, Server
 from scripts.benchmark.results import BenchmarkError
 from scripts.benchmark.workload import WRITE_FOLDER
@@ -109,8 +108,8 @@ def time_soak(bench: Bench) -> None:
         gauges: dict[tuple[str, str], Callable[[], float]] = {
             ("memory", "MB"): lambda: server.process.memory_info().rss / 1e6,
             ("descriptors", ""): server.process.num_fds,
-            ("WAL", "MB"): lambda: _megabytes(bench.vault / STATE_FOLDER, "*-wal"),
-            ("git", "MB"): lambda: _megabytes(bench.vault / ".git", "*"),
+            ("WAL", "MB"): lambda: megabytes(bench.vault / STATE_FOLDER, "-wal"),
+            ("git", "MB"): lambda: megabytes(bench.vault / ".git"),
         }
         readings: dict[tuple[str, str], list[float]] = {gauge: [] for gauge in gauges}
         readers, writers = _readers(bench, server, _SOAK_READERS), _writers(bench, server, _SOAK_PAGES)
@@ -128,14 +127,3 @@ def time_soak(bench: Bench) -> None:
         bench.results.add(f"soak {name}, last quarter", late, unit)
         bench.results.add(f"soak {name}, peak", max(values), unit)
     _record(bench, "soak", seconds, readers, writers)
-
-
-def _megabytes(folder: Path, pattern: str) -> float:
-    """Files come and go while they are counted."""
-    total = 0
-    try:
-        for file in folder.rglob(pattern):
-            total += file.stat().st_size
-    except FileNotFoundError:
-        return _megabytes(folder, pattern)
-    return total / 1e6

@@ -1,11 +1,13 @@
-"""Wall time, CPU time and peak memory."""
+"""Wall time, CPU time, peak memory and disk space."""
 
+import os
 import resource
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 import psutil
@@ -64,6 +66,16 @@ def time_calls(
             if time.monotonic() > deadline:
                 break
     return meter.timing(name)
+
+
+def megabytes(folder: Path, ending: str = "") -> float:
+    """The disk space of the files whose names end so. They may come and go while they are counted."""
+    blocks = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                blocks += Path(parent, name).lstat().st_blocks if name.endswith(ending) else 0
+    return blocks * 512 / 1e6
 
 
 def _cpu_seconds(process: psutil.Process | None) -> float:

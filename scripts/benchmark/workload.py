@@ -74,7 +74,14 @@ def _read(graph: Graph, slug: str, data: bytes, hops: int, random: Random) -> Sa
             question = _wording(step).format(question)
         question = random.choice(_WORDINGS["frames"]).format(question)
     other = graph.nodes([end])[end].page
-    return {"slug": slug, "other": other, "steps": steps, "question": question, "keywords": keywords}
+    return {
+        "slug": slug,
+        "other": other,
+        "steps": steps,
+        "question": question,
+        "keywords": keywords,
+        "typed": page.title[:4],
+    }
 
 
 def _random_walk(graph: Graph, node: int, random: Random) -> tuple[list[str], int]:
