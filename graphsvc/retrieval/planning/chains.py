@@ -11,6 +11,7 @@ from itertools import count
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.ends import Types
+from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.joining import join_readings
 from graphsvc.retrieval.planning.lexicon import ASKED, Naming, Sense, Shape
 from graphsvc.retrieval.planning.readings import Join, Link, Reading
@@ -35,10 +36,6 @@ class Search:
         self._skips = wording.skip_costs()
         self._order = count()
         self._agenda: list[tuple[float, int, Reading]] = []
-        self._persons = frozenset(
-            name for name, declared in self._ends.schema.types.items() if "somebody" in declared.asks
-        )
-        self._agents = frozenset(name for name, declared in self._ends.schema.types.items() if "who" in declared.asks)
 
     def readings(self) -> Iterator[Option]:
         """Readings of the whole question with their costs, cheapest first."""
@@ -90,7 +87,8 @@ class Search:
         if len(reading.links) < MAX_LINKS:
             yield from self._as_step(covered, cue, place, reading)
             for naming in cue.namings:
-                yield from self._unspoken(covered, cue, naming, reading, place.sharing())
+                for cost, grown in self._unspoken(covered, cue, naming, reading, place.sharing()):
+                    yield cost + place.detachment, grown
 
     def _as_label(self, reading: Reading, cue: Cue, strain: float) -> Iterator[Option]:
         """The cue says more of the pages reached so far."""
@@ -107,7 +105,10 @@ class Search:
             if last and last.move == sense.move.reversed:
                 yield sense.cost / 2 + strain * 1.5, reading
             elif sense.cost <= ASKED and not cue.namings and reach.edges:
-                yield 0.4 + sense.cost + strain * 1.5, reading._replace(role=sense.move if last else None)
+                yield (
+                    0.3 + sense.cost + 0.3 * (cue is not self._wording.head) + strain * 1.5,
+                    reading._replace(role=sense.move if last else None),
+                )
 
     def _as_step(self, reading: Reading, cue: Cue, place: Place, inner: Reading) -> Iterator[Option]:
         sharing = None if inner.returns else place.sharing()
@@ -195,8 +196,23 @@ class Search:
                     options += self._along(covered, moves, head, sense, cost, reading)
         if not head and reading.right < len(self._wording.words) and self._wording.asks == "what":
             options += self._by_light_verb(reading)
+        if not head and reading.bare:
+            options += self._by_question_word(reading)
         for cost, option in options:
             yield skipped + cost + self._misfit(option), option._replace(whole=True)
+
+    def _by_question_word(self, reading: Reading) -> Iterator[Option]:
+        """ "Where was Ila in 2020?" and "how big is the team?" name no relation, and have a usual one."""
+        wording = self._wording
+        timed = wording.marks & {Mark.NOW, Mark.PAST, Mark.DATE} or wording.before or wording.after
+        if wording.asks == "where" and timed and reading.types <= self._ends.persons:
+            goal = self._ends.places
+        elif Mark.COUNT in wording.marks and not reading.types & self._ends.persons:
+            goal = self._ends.persons
+        else:
+            return
+        for move, reached, rarity in self._ends.unspoken(reading.types, goal):
+            yield _UNSPOKEN + rarity, reading.extended([Link(move, wording.asker or 0, reached, None)], reading)
 
     def _by_light_verb(self, reading: Reading) -> Iterator[Option]:
         """ "What did Ila take part in?": where no relation has wordings to go by, the usual one is meant."""
@@ -225,14 +241,16 @@ class Search:
             while wording.texts[opening] in english.AUXILIARIES:
                 opening = wording.after_word(opening + 1)
             placed = wording.texts[opening] in english.PREPOSITIONS and not reading.used >> opening & 1
-            return self._not_somebody(types) + 0.8 * (placed and not (types <= self._persons and reading.links))
+            return self._not_somebody(types) + 0.8 * (placed and not (types <= self._ends.persons and reading.links))
+        if reading.bare and Mark.COUNT in wording.marks:
+            return 1
         if wording.asks == "where":
-            return 1 * (types <= self._persons)
-        return 0.3 * (wording.asks == "what" and types <= self._persons)
+            return 1 * (types <= self._ends.persons)
+        return 0.3 * (wording.asks == "what" and types <= self._ends.persons)
 
     def _not_somebody(self, types: Types) -> float:
-        if types & self._persons:
+        if types & self._ends.persons:
             return 0
-        if types & self._agents:
+        if types & self._ends.agents:
             return 0.15
-        return 1 if types <= self._ends.schema.types.keys() or self._persons & self._ends.used_types else 0.4
+        return 1 if types <= self._ends.schema.types.keys() or self._ends.persons & self._ends.used_types else 0.4

@@ -19,7 +19,7 @@ from graphsvc.retrieval.vectors import Vectors
 MAX_READ = 300
 RULE = "condition"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
-_CLAUSE_END = re.compile(r"[,;:()]|\b(?:and|but|with|while)\b")
+_CLAUSE_END = re.compile(r"[,;()]|\b(?:and|but|with|while)\b")
 _DENIAL = re.compile(r"\b(?:not|never|no longer|cannot|t|no)\b(?: \w+){0,2} $")
 _MIN_SHARE = 0.4
 _MIN_SIMILARITY = 0.4
@@ -66,6 +66,8 @@ def _held(terms: list[Word], sentence: str) -> set[int]:
             )
             if alike and not _DENIAL.search(plain[max(0, match.start() - 40) : match.start()]):
                 held.add(at)
+        if term.stem in english.LEADING and not english.LEADING.isdisjoint(map(english.stem, plain.split())):
+            held.add(at)
         if at not in held and term.stem in map(english.stem, filter(english.is_past, plain.split())):
             held.add(at)
     return held

@@ -129,7 +129,12 @@ def _fit(words: list[Word], at: int, end: int, sense: Sense) -> tuple[int, int, 
         end = following = following + 1
         missing.pop(0)
     after = words[following].plain if following < len(words) and not words[following].mark else ""
-    if after in english.PREPOSITIONS and not (sense.noun or sense.unsure) and (missing or not sense.particles):
+    if (
+        after in english.PREPOSITIONS
+        and following + 1 < len(words)
+        and not (sense.noun or sense.unsure)
+        and (missing or not sense.particles)
+    ):
         passive = after in _PLACES and english.is_past(words[at].text) and not missing
         cost += _WRONG_PREPOSITION * (after not in ("by", "with") or sense.stative) * (0.6 if passive else 1)
     if not missing:

@@ -22,8 +22,11 @@ def succession_step(wording: Wording, *, newer: bool, repeat: Repeat = Repeat.TO
     return "|".join(("<" if newer else ">") + name for name in names) + repeat if names else None
 
 
-def find_topic(graph: Graph, wording: Wording, vectors: Vectors | None) -> Mention | None:
-    """The decision that a phrase such as "our policy on backups" or "where did we land on backups" stands for."""
+def find_topic(graph: Graph, wording: Wording, vectors: Vectors | None, *, implied: bool = False) -> Mention | None:
+    """The decision that a phrase such as "our policy on backups" or "where did we land on backups" stands for.
+
+    With `implied`, no word need say that a decision is meant, as in "how do we take backups now?".
+    """
     kinds = wording.ends.records & wording.ends.used_types
     words = wording.words
     if not kinds or any(each.sure and each.cost < 0.2 and each.pages[0].type in kinds for each in wording.mentions):
@@ -44,7 +47,9 @@ def find_topic(graph: Graph, wording: Wording, vectors: Vectors | None) -> Menti
     ]
     current = bool(wording.marks & {Mark.NOW, Mark.LATEST})
     anchors = [at for cue in nouns for at in range(cue.start, cue.end)] + settled
-    if not anchors and not (current and spoken and not wording.wants_somebody):
+    topical = not {"on", "about", "regarding"}.isdisjoint(wording.texts) and wording.asks in ("where", "what")
+    hinted = spoken + current + topical > 1 and not wording.wants_somebody
+    if not (hinted and not anchors if implied else anchors):
         return None
     topic = _topic_words(wording, anchors, bool(settled) or not anchors)
     if not topic:
@@ -52,7 +57,7 @@ def find_topic(graph: Graph, wording: Wording, vectors: Vectors | None) -> Menti
     text = spelled([words[at] for at in topic])
     hits = find(graph, text, vectors, types=kinds, limit=5)
     hits = [hit for hit in hits if hit.coverage >= _MIN_COVERAGE or (hit.similarity or 0) >= _MIN_SIMILARITY]
-    if not hits or not (anchors or hits[0].id in [hit.id for hit in find(graph, text, vectors, limit=3)]):
+    if not hits or not (anchors or {hit.id for hit in hits} & {hit.id for hit in find(graph, text, vectors, limit=3)}):
         return None
     # Each decision in a line speaks for the topic of the whole line.
     lines = {

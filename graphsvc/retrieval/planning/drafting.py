@@ -94,13 +94,16 @@ class Draft:
         else:
             end = part.right
         over = any(wording.texts[at] in ("anymore", "longer", "more") for at in range(start, len(wording.words)))
-        return not over and any(wording.words[at].mark is Mark.NOT and wording.asking(at) for at in range(start, end))
+        return not over and any(
+            wording.words[at].mark is Mark.NOT and wording.asking(at) and not self._reading.used >> at & 1
+            for at in range(start, end)
+        )
 
     def _repeated(self) -> dict[int, Repeat]:
         wording, repeats = self._wording, {}
         for link in self._links:
             if wording.ends.relation(link.move.relation).succession and not link.move.forward:
-                if wording.marks & {*_CURRENT, Mark.TRANSITIVE}:
+                if wording.marks & {*_CURRENT, Mark.TRANSITIVE, Mark.FINAL}:
                     repeats[link.at] = Repeat.TO_END
         looping = [
             link
@@ -150,7 +153,7 @@ class Draft:
     def _leave_out(self, parts: list[Reading]) -> None:
         """The pages that a question names are not its answers, and "other" also rules out those on the way."""
         wording, plan = self._wording, self._plan
-        stays = Repeat.TO_END in self._repeats.values() and Mark.TRANSITIVE not in wording.marks
+        stays = Repeat.TO_END in self._repeats.values() and not wording.marks & {Mark.TRANSITIVE, Mark.FINAL}
         checked = {page.slug for part in parts if part.bare and part.mention for page in part.mention.pages}
         returns = any(
             page.type in link.types
@@ -160,22 +163,13 @@ class Draft:
             for link in self._links
         )
         avoid = [slug for branch in (plan, *plan.also, *plan.plus) for slug in branch.start if returns and not stays]
-        beside = [
-            each
-            for each in wording.mentions
-            if each.sure and not self._reading.used >> each.start & 1 and wording.texts[each.start - 1] == "with"
-        ]
+        beside = [each for each in wording.companions if not self._reading.used >> each.start & 1]
         avoid += [page.slug for each in (*wording.avoided, *beside) for page in each.pages]
         plan.avoid = [slug for slug in dict.fromkeys(avoid) if slug not in checked][:MAX_STARTS]
         if Mark.OTHER in wording.marks and len(parts) == 1:
-            offset = len(plan.steps) - len(parts[0].links)
-            for length, link in enumerate(parts[0].links[:-1], offset + 1):
-                if (
-                    link.types & self._reading.types
-                    and parts[0].links[-1].move == link.move
-                    or self._reading.types <= link.types
-                ):
-                    plan.without.append(Branch(plan.start, plan.steps[:length]))
+            links = parts[0].links
+            if len(links) > 2 and links[-1].move == links[-2].move.reversed:
+                plan.without.append(Branch(plan.start, plan.steps[:-2]))
 
 
 def form_of(wording: Wording) -> Form:

@@ -12,6 +12,7 @@ Types = frozenset[str]
 _UNUSED_ENDS = 0.1
 _UNUSED_RELATION = 0.25
 _UNTYPED_PAGE = 0.3
+_UNSUITED = 0.6
 
 
 class Reach(NamedTuple):
@@ -36,6 +37,10 @@ class Ends:
         self.records = frozenset(name for name, declared in schema.types.items() if declared.entries)
         places = [relation.targets for relation in schema.relations.values() if relation.places_entries]
         self.events = self.records.union(*places)  # the types whose date is when they happened
+        self.persons, self.agents, self.places = (
+            frozenset(name for name, declared in schema.types.items() if word in declared.asks)
+            for word in ("somebody", "who", "where")
+        )
         self._reaches: dict[tuple[Move, Types], Reach | None] = {}
         self._unspoken: dict[tuple[Types, Types], list[tuple[Move, Types, float]]] = {}
 
@@ -82,6 +87,7 @@ class Ends:
             return None
         cost = _UNUSED_ENDS if used else _UNUSED_RELATION
         if not near:
+            cost += _UNSUITED * types.issubset(declared.prose_excludes)
             usual = frozenset(each for ends in used.values() for each in ends)
             return Reach(
                 frozenset(far) or usual | types, cost + _UNUSED_ENDS, 0, types.isdisjoint(declared.loose_types)

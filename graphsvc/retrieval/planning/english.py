@@ -17,6 +17,7 @@ class Mark(StrEnum):
     LATEST = "latest"
     EARLIEST = "earliest"
     TRANSITIVE = "transitive"
+    FINAL = "final"
     OTHER = "other"
     SAME = "same"
     TOGETHER = "together"
@@ -97,11 +98,13 @@ FUNCTION_WORDS = frozenset[str]().union(
 )
 LIGHT_VERBS = frozenset(map(stem, _class("light_verbs")))
 SETTLING = frozenset(map(stem, _class("settling")))
-RANKS = frozenset(map(stem, _class("ranks")))
+LEADING = frozenset(map(stem, _class("leading")))
+RANKS = LEADING.union(map(stem, _class("ranks")))
 # Where a phrase is in two lists, the earlier list has it.
 MARKS = {
     tuple(phrase.split()): Mark(name) for name, listed in reversed(_DATA["marks"].items()) for phrase in _listed(listed)
 }
+NEUTRAL_VERBS = _listed(_DATA["classes"]["neutral_verbs"])
 FELLOWS = {role: _listed(nouns) for role, nouns in _DATA["fellows"].items()}
 TWICE = {role: _listed(nouns) for role, nouns in _DATA["twice"].items()}
 ALIKE = [_listed(group) for group in _DATA["alike"]["groups"]]

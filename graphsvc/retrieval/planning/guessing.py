@@ -37,6 +37,7 @@ def guess_cues(words: list[Word], cues: list[Cue], lexicon: Lexicon, vectors: Ve
         at
         for at, word in enumerate(words)
         if word.content and not (word.named or word.capital) and word.text.isalpha() and at not in useful
+        if word.stem not in english.LIGHT_VERBS
     ]
     if not unknown or len(unknown) > _MAX_UNKNOWN or not lexicon.glosses:
         return
@@ -47,7 +48,6 @@ def guess_cues(words: list[Word], cues: list[Cue], lexicon: Lexicon, vectors: Ve
     if asked is None or lexicon.gloss_vectors is None:
         return
     for at, similarities in zip(unknown, (asked @ lexicon.gloss_vectors.T).tolist(), strict=True):
-        telling = words[at].stem not in english.LIGHT_VERBS
         senses: list[Sense] = []
         namings: list[Naming] = []
         for similarity, gloss in sorted(zip(similarities, glosses, strict=True), reverse=True)[:6]:
@@ -58,8 +58,7 @@ def guess_cues(words: list[Word], cues: list[Cue], lexicon: Lexicon, vectors: Ve
             senses += [
                 sense._replace(cost=sense.cost + cost, particles=(), lead="")
                 for sense in lexicon.senses.get(key, ())
-                if sense.cost < 0.1
-                and similarity >= (_LEARNED_SIMILARITY if sense.unsure and telling else _DECLARED_SIMILARITY)
+                if sense.cost < 0.1 and similarity >= (_LEARNED_SIMILARITY if sense.unsure else _DECLARED_SIMILARITY)
             ]
         if namings:
             senses = [sense for sense in senses if sense.cost <= 2 * namings[0].cost]

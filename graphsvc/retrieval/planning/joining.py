@@ -19,7 +19,9 @@ def join_readings(wording: Wording, first: Reading, second: Reading) -> Iterator
         return
     gap = wording.texts[first.right : second.left]
     listed = not _LISTING.isdisjoint(gap) or "," in wording.words[first.right].gap
-    if first.bare and second.bare:
+    if (first.bare and second.bare) or (
+        first.mention and second.mention and first.mention.pages == second.mention.pages
+    ):
         return
     if not first.bare and not second.bare:
         if "or" in gap:

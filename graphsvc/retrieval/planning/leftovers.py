@@ -27,19 +27,28 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
     links = [link for chain in reading.chains() for link in chain.links]
     if any(word.mark is Mark.UNREAL and wording.asking(at) and at not in used for at, word in enumerate(words)):
         return None
-    left = [at for at in _in_play(wording, reading) if at not in used and words[at].content]
+    names = {chain.mention.pages[0].id for chain in reading.chains() if chain.mention}
+    # A name that a pronoun stood for, or that is only company, is no condition.
+    beside = [each for each in wording.mentions if each.pages[0].id in names or each in wording.companions]
+    accounted = {*used, *(at for each in beside for at in range(each.start, each.end))}
+    left = [at for at in _in_play(wording, reading) if at not in accounted and words[at].content]
     light = [at for at in left if not words[at].named and words[at].stem in english.LIGHT_VERBS]
     relations = {link.move.relation for link in links}
     repeated = {
         cue.at for cue in wording.cues for each in cue.senses if each.move.relation in relations and each.cost < 0.35
     }
     left = [at for at in left if at not in light and (at not in repeated or words[at].capital or at > used[-1] + 1)]
-    required: list[int] = []
-    optional = [link.at for link in links if words[link.at].stem in english.RANKS and _narrows(wording, link)]
+    ranks = [link for link in links[-1:] if words[link.at].stem in english.RANKS and _narrows(wording, link)]
+    required = [link.at for link in ranks if link.sense and link.sense.noun and not link.sense.cost]
+    optional = [link.at for link in ranks if link.at not in required]
+    if reading.bare and any(at >= reading.right for at in light) and wording.asks == "what":
+        return None
     verb = _unread_verb(wording, reading, left)
     if verb is not None:
         last = reading.links[-1] if reading.links else None
-        if last is None or last.sense or not _only_way(wording, reading):
+        if not (
+            last and wording.head and last.at == wording.head.at and not last.sense and _only_way(wording, reading)
+        ):
             return None
         left.remove(verb)
     opened = False
@@ -127,7 +136,7 @@ def _unread_verb(wording: Wording, reading: Reading, left: list[int]) -> int | N
             and not any(words[at].content for at in range(onward, outer.at))
         ):
             # "Who provided backing to X" is read by its noun, but "who sued the backers of X" is not.
-            return first if outer.sense.noun and between == ["the"] and words[outer.at].text.endswith("s") else None
+            return first if outer.sense.noun and between == ["the"] and texts[outer.at + 1] == "of" else None
         return (
             first
             if _finite(words[first].text)

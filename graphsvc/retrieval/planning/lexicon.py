@@ -76,12 +76,12 @@ class Lexicon:
 
     def _add_type(self, name: str, ends: Ends) -> None:
         key = _stems(name)
-        self.namings[key].append(Naming(name))
+        self.namings[key].append(Naming(name, vague=name in ends.persons))  # "the person in charge" may be a team
         if name not in ends.used_types:
             return
         self.glosses[name_words(name)] = key
         if declared := ends.schema.types.get(name):
-            for word in {*declared.names, *declared.asks} - english.SOMEBODY:
+            for word in {*declared.names, *declared.asks} - english.FUNCTION_WORDS:
                 self.namings[_stems(word)].append(Naming(name, 0.02))
             for word in declared.nouns:
                 self.namings[_stems(word)].append(Naming(name, ASKED, vague=True))
@@ -123,6 +123,8 @@ class Lexicon:
             entry = sense._replace(particles=particles, stative=sense.stative or phrase.startswith("be "))
             if key and (first := phrase.removeprefix("be ").split()[0]) in english.PREPOSITIONS:
                 entry = entry._replace(lead=first)
+                if particles == ("of",):  # on the payroll of X, on X's payroll
+                    self._add([" ".join(phrase.split()[2:-1])], sense._replace(noun=True, cost=LOOSE))
             if not key:
                 bare = particles[:1] or ((stem("have"),) if phrase == "have" else ())
                 key, entry = bare, entry._replace(particles=(), cost=_PREPOSITION + sense.cost / 2, stative=True)

@@ -74,6 +74,10 @@ class Finder:
             if mention.sure:
                 for word in self._words[mention.start : mention.end]:
                     word.named = True
+                # The stop that ends "Tolvex Inc." ends no sentence.
+                for word in self._words[mention.end : mention.end + 1]:
+                    if word.written.islower() and word.gap[:1] == mention.pages[0].title[-1:]:
+                        word.gap = " "
         return mentions
 
     def _whole_names(self) -> Iterator[Mention]:
@@ -105,7 +109,11 @@ class Finder:
             self._common[at] and not self._cased(at) and not self._words[at].function for at in (start, end - 1)
         )
         opening = self._words[start].function and not self._words[start].capital and self._texts[start] != "the"
-        sure = (written or (len(words) > 1 and not common)) and not edged and not (opening and start > 0)
+        sure = (
+            (written or (sum(not word.function for word in words) > 1 and not common))
+            and not edged
+            and not (opening and start > 0)
+        )
         sure = sure or (start == 0 and not common and self._cased(0))
         cost = 0 if sure else 0.1 if not common else 0.3 if len(words) > 1 else 0.6
         pages = dict.fromkeys(Named._make(row[1:]) for row in rows if row[0] in _WHOLE)
@@ -113,7 +121,7 @@ class Finder:
         shortened = dict.fromkeys(Named._make(row[1:]) for row in rows if row[4] not in types)
         if pages:
             yield Mention(start, end, self._as_written(tuple(pages), start, end), cost, sure)
-        if shortened:
+        if shortened and not self._runs_on(start, end):
             yield Mention(start, end, tuple(shortened), cost + 0.1, sure)
 
     def _as_written(self, pages: tuple[Named, ...], start: int, end: int) -> tuple[Named, ...]:
@@ -162,6 +170,8 @@ class Finder:
             ):
                 continue
             if all(self._common[start:end]) and not word.capital and end - start == 1 and not self._dated(start):
+                continue
+            if all(text.isdigit() or text in MONTHS for text in self._texts[start:end]) and not word.capital:
                 continue
             if pages := self._containing(" ".join(self._texts[start:end])):
                 yield from self._widened(start, end, pages, whole)

@@ -10,6 +10,7 @@ from graphsvc.retrieval.planning.decisions import find_topic
 from graphsvc.retrieval.planning.drafting import Draft
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.leftovers import Leftovers, leftovers_of
+from graphsvc.retrieval.planning.paraphrases import paraphrased
 from graphsvc.retrieval.planning.plan import MAX_HAVING, Plan
 from graphsvc.retrieval.planning.readings import Reading
 from graphsvc.retrieval.planning.running import run_plan
@@ -20,6 +21,7 @@ from graphsvc.retrieval.vectors import Vectors
 
 _RUNNER_UP = 0.9  # how much dearer than the cheapest a reading may be, when those before it are refused
 _MAX_STRAIN = 3.2
+_DOUBTFUL = 0.3
 _MAX_DOUBTFUL = 1  # for a phrase that asks nothing outright and may name nothing
 
 
@@ -38,10 +40,13 @@ def plan_question(graph: Graph, question: str, when: str | None, vectors: Vector
     if not plan and wording.asks != "why":
         if described := dated_mention(graph, wording) or find_topic(graph, wording, vectors):
             wording.settle_on(described)
-        reading, left = _best_reading(wording)
-        if reading and left and (plan := Draft(wording, reading, when).plan()):
-            warnings = _add_condition(graph, wording, plan, left)
+        best = _best_reading(wording, vectors)
+        if best and (plan := Draft(wording, best[0], when).plan()):
+            warnings = _add_condition(graph, wording, plan, best[1])
         plan = plan or currency_plan(graph, wording) or listing_plan(wording)
+        if not plan and (described := find_topic(graph, wording, vectors, implied=True)):
+            wording.settle_on(described)
+            plan = currency_plan(graph, wording)
     if not plan:
         warnings = _unknown_names(wording)
     about_past = (
@@ -50,18 +55,26 @@ def plan_question(graph: Graph, question: str, when: str | None, vectors: Vector
     return Understood(plan, named, about_past, warnings)
 
 
-def _best_reading(wording: Wording) -> tuple[Reading, Leftovers] | tuple[None, None]:
-    limit = _MAX_STRAIN
+def _best_reading(wording: Wording, vectors: Vectors | None) -> tuple[Reading, Leftovers] | None:
+    """The cheapest reading that leaves out nothing that matters."""
+    limit, partial = _MAX_STRAIN, None
     for cost, reading in Search(wording).readings() if wording.mentions else ():
         if cost > limit:
             break
         limit = min(limit, cost + _RUNNER_UP)
-        doubt = max(chain.mention.cost for chain in reading.chains() if chain.mention)
-        if doubt > 0.3 and cost > _MAX_DOUBTFUL and wording.asker is None:
+        if reading.doubt > _DOUBTFUL and cost > _MAX_DOUBTFUL and wording.asker is None:
             continue
-        if (left := leftovers_of(wording, reading)) is not None:
-            return (reading, left) if not reading.bare and _answers_question_word(wording, reading) else (None, None)
-    return None, None
+        partial = partial or reading
+        if (left := leftovers_of(wording, reading)) is None:
+            continue
+        if not reading.bare:
+            return (reading, left) if _answers_question_word(wording, reading) else None
+        if not (left.required or left.optional):
+            return None
+        break
+    if vectors and partial and partial.doubt <= _DOUBTFUL and (whole := paraphrased(wording, partial, vectors)):
+        return whole, Leftovers([], [])
+    return None
 
 
 def _answers_question_word(wording: Wording, reading: Reading) -> bool:

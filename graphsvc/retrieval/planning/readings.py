@@ -68,6 +68,11 @@ class Reading(NamedTuple):
         return not self.links and not self.parts
 
     @property
+    def doubt(self) -> float:
+        """The cost of its least certain name."""
+        return max(chain.mention.cost for chain in self.chains() if chain.mention)
+
+    @property
     def returns(self) -> bool:
         """Whether its last word led there and back."""
         return len(self.links) > 1 and self.links[-1].at == self.links[-2].at

@@ -56,6 +56,8 @@ class Place:
             return by, cost
         governor = wording.before_word(pronouns[-1]) if pronouns else opener
         passive = is_past(self._word.text) and any(text in english.BE for text in (*self._gap, texts[governor]))
+        if wording.words[opener].stem == english.stem("make") and not self._gap and texts[opener]:
+            return by, cost  # "made X obsolete"
         if not pronouns and not self._opens_subject(opener):
             # "Ila directed films" is the one way for a verb to follow a phrase that is not a subject.
             cost += 0.1 if self._modifies_noun() else 0.7
@@ -76,7 +78,10 @@ class Place:
             owned = wording.head is not None and wording.possessive(self._before) and self._before == wording.head.end
             if texts[self._before] == "whose" or owned or "their" in texts[self._cue.start : self._cue.end]:
                 return True, cost
-            return False, cost + 0.5 * (texts[self._after] in english.RELATIVES)
+            return False, cost + self.detachment
+        if "as" in self._gap:
+            return True, cost
+        cost += 0.7 * bool(self.joined and english.POSSESSIVES.isdisjoint(self._gap))
         if self.possessed or wording.asker in self._between or not english.POSSESSIVES.isdisjoint(self._gap):
             return False, cost
         predicate = any(text in english.BE or text in ("a", "an", "the", "as") for text in self._gap)
@@ -86,13 +91,21 @@ class Place:
         return inverted and texts[self._after] in english.PREPOSITIONS, cost
 
     @property
+    def detachment(self) -> float:
+        """The strain of taking a noun on the left as belonging to the inner phrase when no "of" says so."""
+        after = self._wording.texts[self._after]
+        if not self.on_left or (after in english.PREPOSITIONS and not self.joined):
+            return 0
+        return 0.7 if self.joined else 0.5 if after in english.RELATIVES else 0.3
+
+    @property
     def possessed(self) -> bool:
         return not self.on_left and self._wording.possessive(self._right)
 
     def as_label(self) -> float:
         """The strain of taking a noun as just another word for the inner phrase: "the firm that ...", "the app X"."""
         texts = self._wording.texts
-        if self.possessed:
+        if self.possessed or "their" in texts[self._cue.start : self._cue.end + 2]:
             return 1
         if self.on_left and self._gap[:1] and self._gap[0] in english.PREPOSITIONS:
             return 0.6
@@ -113,7 +126,7 @@ class Place:
         if "also" in self._gap and (
             texts[self._before] == "whose" or "their" in texts[self._cue.start : self._cue.end]
         ):
-            return 0, 0.1
+            return 0, 0
         company = texts[self._wording.before_word(self._left)] == "with" or (
             not self.on_left and "with" in texts[self._cue.end :]
         )

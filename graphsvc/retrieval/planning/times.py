@@ -7,12 +7,15 @@ from typing import NamedTuple
 from extractors.dates import MONTHS, find_dates
 from graphsvc.index.when import is_date
 from graphsvc.retrieval.planning.english import Mark
+from graphsvc.retrieval.planning.mentions import Mention
 from graphsvc.retrieval.planning.words import Word
 
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
-_BOUNDS = {"before": "before", "until": "before", "prior": "before", "after": "after", "since": "since"}
-_LEADING = {"in", "on", "of", "as", "during", "back", "at", "the", "to", "from", "around"}
-_VAGUE = {"early", "mid", "late", "end", "start", "beginning", "middle", "spring", "summer", "autumn", "fall", "winter"}
+_BOUNDS = {"before": "before", "until": "before", "prior to": "before", "after": "after", "since": "since"}
+_OPENING = re.compile(
+    r"\b(in|on|during|around|as of|as at|back in|at|before|until|prior to|after|since) "
+    r"(?:(?:the|of|early|mid|late|end|start|beginning|middle|spring|summer|autumn|fall|winter) )*$"
+)
 _BEFORE_MONTH = {"in", "during", "last", "this", "since", "before", "after", "until", "of", "from", "the"}
 
 
@@ -36,7 +39,7 @@ class Moment(NamedTuple):
         return f"{later.isoformat()[: len(self.value)]}-01-01"[:10]
 
 
-def find_moments(question: str, words: list[Word], today: date) -> list[Moment]:
+def find_moments(question: str, words: list[Word], mentions: list[Mention], today: date) -> list[Moment]:
     """Marks their words, and leaves alone any date that is part of a name."""
     found = []
     for span in find_dates(question):
@@ -49,25 +52,18 @@ def find_moments(question: str, words: list[Word], today: date) -> list[Moment]:
             found.append(moment)
     moments = []
     for moment in sorted(found):
-        if any(word.named for word in words[moment.start : moment.end]):
+        wider = (each for each in mentions if each.end - each.start > moment.end - moment.start and each.cost < 0.6)
+        if any(word.named for word in words[moment.start : moment.end]) or any(
+            each.start <= moment.start and moment.end <= each.end for each in wider
+        ):
             continue
-        start = moment.start
-        while start and words[start - 1].plain in _LEADING | _VAGUE and not words[start - 1].mark:
-            start -= 1
-        bound = _BOUNDS.get(words[start - 1].plain) if start else None
-        if bound:
-            start -= 1
+        lead = " ".join(word.plain or "?" for word in words[max(0, moment.start - 6) : moment.start]) + " "
+        opening = _OPENING.search(lead)
+        # In "at the March meeting" the preposition is the meeting's.
+        if not opening or (opening[0].endswith("the ") and any(word.content for word in words[moment.end :][:1])):
+            start, bound = moment.start, None
         else:
-            # In "report to in 2024", only the last preposition belongs to the date.
-            while words[start].plain in ("to", "from", "at", "on", "in", "of") and words[start + 1].plain in (
-                "in",
-                "on",
-                "as",
-                "during",
-                "back",
-                "at",
-            ):
-                start += 1
+            start, bound = moment.start - opening[0].count(" "), _BOUNDS.get(opening[1])
         for word in words[start : moment.end]:
             word.mark = Mark.DATE
         moments.append(moment._replace(start=start, bound=bound))

@@ -28,7 +28,7 @@ class Wording:
         question = tidy(question)
         self.words = words = split_words(question)
         self.mentions = Finder(graph, question, words, self.lexicon).find()
-        self.moments = find_moments(question, words, date.today())
+        self.moments = find_moments(question, words, self.mentions, date.today())
         mark_words(words)
         for word in words:
             if word.mark is Mark.PADDING and any(each.unsure for each in self.lexicon.senses.get((word.stem,), ())):
@@ -64,6 +64,17 @@ class Wording:
         return bool(texts) and (
             texts[0] in english.BE | english.DO | english.HAVE or not {"if", "whether"}.isdisjoint(texts)
         )
+
+    @property
+    def companions(self) -> list[Mention]:
+        """The people in "who founded it with Ila?"."""
+        return [
+            each
+            for each in self.mentions
+            if each.sure
+            and self.texts[each.start - 1] in ("with", "alongside")
+            and each.pages[0].type in self.ends.persons
+        ]
 
     def settle_on(self, mention: Mention) -> None:
         """Take these words as a name, whatever else they might have been."""
@@ -121,7 +132,7 @@ class Wording:
                 costs[at] = min(costs[at], 0.9 if self.introduces(at) else _ASIDE)
         asked = any(each.sure and self.asking(each.start) for each in self.mentions)
         for mention in self.mentions:
-            incidental = (asked and not self.asking(mention.start)) or self.texts[mention.start - 1] == "with"
+            incidental = (asked and not self.asking(mention.start)) or mention in self.companions
             whole = (0.45 if incidental else 1.6) if mention.sure else max(0.1, 0.7 - mention.cost)
             if mention.name or any(each.name and each.pages == mention.pages for each in self.mentions):
                 incidental, whole = True, 0.3
@@ -134,18 +145,22 @@ class Wording:
 
     def introduces(self, position: int) -> bool:
         """Whether this word's clause brings in something that the question then asks about: "Ila founded a firm."."""
-        clause = self.words[position].clause
-        speaks = any(word.plain in english.SPEAKERS for word in self.words if word.clause == clause)
-        return not speaks and any(word.plain in english.INDEFINITES for word in self.words if word.clause == clause)
+        inside = [at for at, word in enumerate(self.words) if word.clause == self.words[position].clause]
+        nouns = {cue.start for cue in self.cues if cue.namings}
+        return not any(self.texts[at] in english.SPEAKERS for at in inside) and any(
+            self.texts[at] in english.INDEFINITES
+            and (self.texts[at] not in english.ARTICLES or nouns & {at + 1, at + 2})
+            for at in inside
+        )
 
     def _worth(self, cue: Cue, at: int) -> float:
         word = self.words[at]
         if word.function:
-            return 0.8 if self._stranded(at) else 0
+            return 0.8 if self._stranded(at) or self._predicate(at) else 0
         if at != cue.at:
             return 0.5
         if word.mark:
-            return 0
+            return 0.8 * (self.wants_somebody and self.texts[at - 1] in english.BE and word.mark is Mark.PADDING)
         if self.possessive(at - 1) and not cue.guessed:
             return 1.2
         surest = min((sense.cost for sense in cue.senses), default=1)
@@ -154,6 +169,21 @@ class Wording:
         if word.stem in english.LIGHT_VERBS and cue.end == cue.start + 1 and surest > 0.05:
             return 0.35
         return 1 if surest <= ASKED + 0.05 else 0.6 if cue.namings or surest <= 0.3 else 0.4
+
+    def _predicate(self, at: int) -> bool:
+        """Whether a preposition alone ties the answers to a name: "who was at X", "meetings about X"."""
+        before, after = self.before_word(at), self.after_word(at + 1)
+        if self.texts[at] not in english.PREPOSITIONS or self.words[at].mark or before < 0:
+            return False
+        headed = self.head is not None and self.head.end == before + 1 and not self.head.senses
+        if not (headed or self.texts[before] in english.BE | english.SOMEBODY | {"s"}):
+            return False
+        ends = [each.end for each in self.mentions if each.start in (after, at + 1)]
+        return (
+            bool(ends)
+            and not self.possessive(max(ends))
+            and not any(cue.start == max(ends) and self.words[cue.at].content for cue in self.cues)
+        )
 
     def _stranded(self, at: int) -> bool:
         """Whether a preposition is all that there is of the verb: "which team is Ila on?"."""

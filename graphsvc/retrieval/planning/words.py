@@ -47,7 +47,18 @@ def split_words(question: str) -> list[Word]:
         opens = not words or _CLAUSE_BREAK.search(gap) is not None
         capital = cased and not opens and not match[0].islower() and match[0] != "I" and not match[0].isdigit()
         for text in name_words(match[0]).split():
-            words.append(Word(text, stem(text), match[0], gap, match.start(), capital, text in FUNCTION_WORDS))
+            acronyms = len(text) > 2 and match[0][:-1].isupper() and match[0][-1] == "s"
+            words.append(
+                Word(
+                    text,
+                    stem(text[:-1] if acronyms else text),
+                    match[0],
+                    gap,
+                    match.start(),
+                    capital,
+                    text in FUNCTION_WORDS,
+                )
+            )
             gap = ""
     return words
 
