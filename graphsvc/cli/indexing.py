@@ -38,8 +38,13 @@ def index(
                 update = index_files(service, files) if files else service.refresh(progress)
         for slug, cause in unreadable_files(service):
             warn(f"{slug}.md was skipped: {cause}")
-        with progress_bar("Embedding") as progress:
-            service.wait_for_vectors(progress)
+        if files:  # a hook that refreshes one file does not take on a whole vault's backlog
+            service.workspace.semantics.settle(service.index)
+        else:
+            with progress_bar("Embedding") as progress:
+                trouble = service.workspace.semantics.wait(service.index, progress)
+            if trouble:
+                warn(f"The graph and the text are ready, but {trouble}.")
         counts = status(service)
     seconds = round(time.monotonic() - started, 2)
     if as_json:

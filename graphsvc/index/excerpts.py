@@ -56,8 +56,10 @@ def key_of(text: str) -> bytes:
     return blake2b(text.encode(errors="replace"), digest_size=KEY_BYTES).digest()
 
 
-def count_excerpts(db: apsw.Connection) -> int:
-    return int(db.execute("SELECT total(length(keys)) FROM excerpts").get) // KEY_BYTES
+def count_excerpts(db: apsw.Connection) -> tuple[int, int]:
+    """How many leads there are, and how many excerpts in all."""
+    leads, size = db.execute("SELECT count(*), total(length(keys)) FROM excerpts WHERE length(keys)").get
+    return leads, int(size) // KEY_BYTES
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 import apsw
 
 from extractors.model import Node, Passage
+from extractors.names import name_words
 from graphsvc.index import excerpts, facets
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
@@ -42,9 +43,11 @@ INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
 
 def store(db: apsw.Connection, nodes: list[tuple[int, Node]]) -> None:
     passages, labels, rows, values, keys, counts = [], [], [], [], [], []
+    ids = str([node_id for node_id, _ in nodes])
+    slugs = dict(db.execute("SELECT id, slug FROM nodes WHERE id IN (SELECT value FROM json_each(?))", (ids,)))
     for node_id, node in sorted(nodes, key=lambda each: each[0]):  # FTS5 writes a segment whenever a row id falls
         stated = facets.values_of(node)
-        names = "\n".join(dict.fromkeys([node.title, *node.aliases, node.anchor]))
+        names = _names(node, slugs[node_id])
         fields = "\n".join([node.type, *facets.searchable_text(stated)])
         passages += [(node_id, each.line, each.text, each.heading) for each in node.passages]
         labels.append((node_id, names, fields))
@@ -104,6 +107,14 @@ def stretch_length(passages: int) -> int:
     if passages <= _SHORT_PASSAGES:
         return _SHORT_PASSAGES
     return max(_STRETCH_PASSAGES, math.ceil(passages / STRETCH_MASK))
+
+
+def _names(node: Node, slug: str) -> str:
+    """What it is called, and then any further words of its file name and record numbers."""
+    names = "\n".join([node.title, *node.aliases])
+    known = set(name_words(names).split())
+    further = name_words(" ".join([node.anchor or slug.rpartition("/")[2], *node.numbers])).split()
+    return " ".join([names, *(word for word in dict.fromkeys(further) if word not in known)])
 
 
 def _rows(node_id: int, names: str, fields: str, passages: list[Passage]) -> list[tuple[int, str, str, str]]:

@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from graphsvc.config import Config
 from graphsvc.errors import GraphsvcError
@@ -30,6 +31,11 @@ _SMALL_BACKLOG = 3000
 _SETTLE_SECONDS = 15
 _DOWNLOAD_SECONDS = 30
 _DOWNLOAD_REST_SECONDS = 600
+
+
+class Pending(NamedTuple):
+    leads: int  # nodes that cannot yet be found by meaning
+    vectors: int  # those, and the further passages
 
 
 class Semantics:
@@ -73,28 +79,28 @@ class Semantics:
                     self._worker = threading.Thread(target=self._work, name="embed", daemon=True)
                     self._worker.start()
 
-    def pending(self, index: Index) -> int:
-        """How many leads and passages have no vector. That is all of them while there is no model."""
+    def pending(self, index: Index) -> Pending:
+        """While there is no model, everything is."""
         if not self.enabled:
-            return 0
+            return Pending(0, 0)
         self.start()
-        if count := self._count_pending(index):
+        if (pending := self._count_pending(index)).vectors:
             self.wake(index)
-        return count
+        return pending
 
-    def wait(self, index: Index, progress: Progress | None = None) -> None:
-        """Returns when nothing is pending, or the model cannot be had."""
+    def wait(self, index: Index, progress: Progress | None = None) -> str | None:
+        """Returns when nothing is pending, or with the reason why a model cannot be used."""
         if not self.enabled:
-            return
+            return None
         self.start()
         try:
             self._embedder.encoder(patience=None)
             self._fill(index, progress, deadline=float("inf"))
-            self._filler.sweep(index)
             if self._reranks:
                 self._reranker.get(patience=None)
         except Unavailable as error:
-            _log.warning("The graph and the text are ready, but %s.", error)
+            return str(error)
+        return None
 
     def settle(self, index: Index, *, rerank: bool = False) -> None:
         """For a process that asks once and goes: a short wait for the models, and for a small backlog of vectors."""
@@ -102,10 +108,10 @@ class Semantics:
             return
         self.start()
         with suppress(Unavailable, OSError):  # the reply will say what is missing
-            if 0 < self._count_pending(index) <= _SMALL_BACKLOG:
+            if 0 < self._count_pending(index).vectors <= _SMALL_BACKLOG:
                 self._await_download()
+                self._embedder.embed(["a trial"], keep=False)  # quick to fail, where a batch would be patient
                 self._fill(index, None, deadline=time.monotonic() + _SETTLE_SECONDS)
-                self._filler.sweep(index)
             if rerank or self._reranks:
                 self._reranker.get(_DOWNLOAD_SECONDS)
 
@@ -119,11 +125,11 @@ class Semantics:
             self._worker.join(_STOP_SECONDS)
         atexit.unregister(self.close)
 
-    def _count_pending(self, index: Index) -> int:
+    def _count_pending(self, index: Index) -> Pending:
         with index.reading() as graph:
-            with suppress(Unavailable), self._embedder.matrix(graph) as matrix:
-                return matrix.pending
-            return graph.cached("excerpts", graph.generation, lambda: count_excerpts(graph.db))
+            with suppress(Unavailable), self._embedder.matrix(graph) as matrix, matrix.lock:
+                return Pending(len(matrix.pending_leads()), matrix.pending)
+            return graph.cached("excerpts", graph.generation, lambda: Pending(*count_excerpts(graph.db)))
 
     def _await_download(self) -> None:
         """A wait that came to nothing is noted, so that a machine with no network does not wait at every question."""
@@ -138,13 +144,14 @@ class Semantics:
 
     def _fill(self, index: Index, progress: Progress | None, deadline: float) -> None:
         """On every core, since the caller is waiting."""
-        total = left = self._count_pending(index)
+        total = left = self._count_pending(index).vectors
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
             while left and time.monotonic() < deadline and not self._closed.is_set():
                 left = self._filler.step(index, threads.map)
                 total = max(total, left)
                 if progress:
                     progress(total - left, total)
+        self._filler.sweep(index)
 
     def _work(self) -> None:
         if self._closed.wait(_GATHER_SECONDS):

@@ -8,7 +8,8 @@ from graphsvc.service.core import Service
 class Status(Struct):
     pages: int
     edges: int
-    vectors_pending: int
+    vectors_pending: int  # leads and passages that have no vector yet
+    leads_pending: int  # leads go first, so at 0 every page can be found by meaning
     unreadable: int  # files that `doctor` can say more about
     generation: int  # changes whenever the graph or the text does
 
@@ -25,4 +26,5 @@ def status(service: Service) -> Status:
                 ).get
             ),
         )
-    return Status(pages, edges, service.workspace.semantics.pending(service.index), unreadable, graph.generation)
+    pending = service.workspace.semantics.pending(service.index)
+    return Status(pages, edges, pending.vectors, pending.leads, unreadable, graph.generation)

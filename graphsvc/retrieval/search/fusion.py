@@ -13,10 +13,10 @@ from graphsvc.retrieval.vectors import Match, Vectors
 
 DEPTH = 30  # how many nodes each arm ranks, unless more are asked for
 # The usual offset of 60 lets two middling ranks beat a first, and the arms are each right where the other is blind.
-_OFFSET = 3
-_WEIGHTS = {"text": 1.15, "vector": 1.0, "graph": 0.3, "rerank": 2.0}
+_OFFSET = 2
+_WEIGHTS = {"text": 1.2, "vector": 1.0, "graph": 0.3, "rerank": 2.0}
 _READ_CLOSELY = 10
-_PASSAGE_WEIGHT = 0.7
+_PASSAGE_WEIGHT = 0.4
 _TYPE_SAMPLE = 10
 _NOT_CONTENT = 0.4  # a catalogue or a template has the words of many questions, and the answer to none
 

@@ -10,7 +10,7 @@ from graphsvc.index.graph import Graph
 from graphsvc.retrieval.search.terms import STOP_WORDS
 
 _STATED = 1.5
-_GUESS_POWER = 0.3
+_GUESS_POWER = 0.4
 _OPENING = re.compile(r"(?:(?:the|that|which|what|any|our|those) )+")
 _PRONOUNS = {"who": "who", "someone": "somebody", "somebody": "somebody", "anyone": "somebody"}
 _PHRASE_WORDS = 3

@@ -67,11 +67,13 @@ class VectorCache:
             db.executemany("INSERT OR IGNORE INTO codes VALUES (?, ?, ?)", rows)
 
     def codes(self, keys: Keys) -> tuple[NDArray[np.bool_], Words]:
-        """Which of the keys have a vector, and the codes of those."""
+        """Which of these sorted keys have a vector, and the codes of those."""
         select = "SELECT count(*), CAST(group_concat(entry, '') AS BLOB) FROM"
         with self._reading:
             if len(keys) >= _SCAN_FROM_KEYS:
-                count, joined = self._reader.execute(f"{select} codes").get
+                count, joined = self._reader.execute(
+                    f"{select} codes WHERE key BETWEEN ? AND ?", keys[[0, -1]].tolist()
+                ).get
             else:
                 query = f"{select} {_CHOSEN} codes ON codes.key = chosen.value"
                 count, joined = self._reader.execute(query, (json_list(keys.tolist()),)).get
@@ -79,9 +81,8 @@ class VectorCache:
             return np.zeros(len(keys), bool), np.zeros((0, 0), np.uint64)
         entries = np.frombuffer(joined, np.uint64).reshape(count, -1)
         stored = entries[:, 0].astype(np.int64)
-        order, asked = np.argsort(stored, kind="stable"), np.argsort(keys)
-        places = np.empty(len(keys), np.intp)
-        places[asked] = order[np.searchsorted(stored[order], keys[asked]).clip(max=count - 1)]
+        order = np.argsort(stored, kind="stable")
+        places = order[np.searchsorted(stored[order], keys).clip(max=count - 1)]
         found = stored[places] == keys
         return found, entries[places[found], 1:]
 

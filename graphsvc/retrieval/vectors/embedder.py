@@ -22,6 +22,7 @@ from graphsvc.retrieval.vectors.matrix import Matrix
 from graphsvc.vault import Vault
 
 _REMEMBERED_TEXTS = 5000
+_FEW_ROWS = 100
 _LONGEST_QUERY = 2000
 
 
@@ -84,6 +85,8 @@ class Embedder:
             matrix = graph.cached("vectors", cache, lambda: Matrix(cache))
             with matrix.lock:
                 matrix.catch_up(graph.db)
+                if 0 < matrix.pending <= _FEW_ROWS:  # another index or process may have computed them since
+                    matrix.look_ahead(_FEW_ROWS)
             yield matrix
 
     def embed(self, texts: Sequence[str], *, keep: bool) -> Floats:

@@ -47,8 +47,7 @@ class Filler:
             if has_turn:
                 self._turn.release()
         with self._embedder.cache(), matrix.lock:
-            rows = np.flatnonzero(matrix.waiting)
-            matrix.look_up(rows[np.isin(matrix.keys[rows], np.fromiter(texts, np.int64))])
+            matrix.look_ahead(2 * _BATCH)
             return matrix.pending
 
     def sweep(self, index: Index) -> None:
@@ -66,11 +65,8 @@ class Filler:
 
     def _next_texts(self, graph: Graph, matrix: Matrix) -> dict[int, str]:
         with matrix.lock:
+            matrix.look_ahead(_BATCH)
             rows = matrix.next_rows(_BATCH)
-            matrix.look_up(rows)
-            if len(rows) and not matrix.waiting[rows].any():  # someone else is ahead, perhaps by a long way
-                matrix.look_up(np.flatnonzero(matrix.waiting))
-            rows = rows[matrix.waiting[rows]]
             keys, nodes = matrix.keys[rows].tolist(), matrix.nodes_of(rows).tolist()
         texts = {key: self._texts_of(graph, matrix, node).get(key) for key, node in zip(keys, nodes, strict=True)}
         return {key: text for key, text in texts.items() if text}  # the rest are newer than this snapshot

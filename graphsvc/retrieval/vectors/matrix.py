@@ -14,6 +14,7 @@ from graphsvc.retrieval.vectors.cache import Keys, VectorCache
 Places = NDArray[np.intp]
 _Array = TypeVar("_Array", bound=NDArray[Any])
 _FEW_DEAD_ROWS = 1000
+_ROWS_AT_ONCE = 50_000
 
 
 class Matrix:
@@ -60,14 +61,25 @@ class Matrix:
 
     def look_up(self, rows: Places) -> None:
         """Take in the vectors of those rows that the cache has."""
-        found, codes = self.cache.codes(self.keys[rows])
-        words = codes.shape[1] or len(self.codes)
-        if self.codes.shape != (words, len(self.keys)):
-            former, self.codes = self.codes, np.zeros((words, len(self.keys)), np.uint64)
-            self.codes[: former.shape[0], : former.shape[1]] = former
-        if len(codes):
-            self.codes[:, rows[found]] = codes.T
-            self.waiting[rows[found]] = False
+        rows = rows[np.argsort(self.keys[rows])]
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            found, codes = self.cache.codes(self.keys[some])
+            words = codes.shape[1] or len(self.codes)
+            if self.codes.shape != (words, len(self.keys)):
+                former, self.codes = self.codes, np.zeros((words, len(self.keys)), np.uint64)
+                self.codes[: former.shape[0], : former.shape[1]] = former
+            if len(codes):
+                self.codes[:, some[found]] = codes.T
+                self.waiting[some[found]] = False
+
+    def look_ahead(self, count: int) -> None:
+        """Take in the rows that are next, and ever more of them for as long as someone else has computed them all."""
+        while len(rows := self.next_rows(count)):
+            self.look_up(rows)
+            if self.waiting[rows].any():
+                break
+            count *= 2
 
     def pending_leads(self) -> Places:
         leads = self.starts[: self.run_count]
