@@ -16,7 +16,7 @@ _ATTACHMENT = re.compile(
 # `Node.js` is a fair name for a page, so these mark a file only at the end of a Markdown link.
 _SOURCE_FILE = re.compile(r"\.(?:py|[jt]sx?|go|rs|java|rb|sh|c|h|cpp|hs|sol|sql|tf|css|proto|lock|cfg|ini)$")
 _DISCUSSION = re.compile(r"/(?:pulls?|issues|merge_requests|discussions|commit|t)/")
-_DATED_RECORD = re.compile(r"/\d{8}-[^/]+/?$")
+_UNNUMBERED_RECORD = re.compile(r"/\d{8}-[^/]+/?$|[/_-](?:decisions|adrs?|rfcs|proposals)/[^/]+[-_ ][^/]+\.md$", re.I)
 LONGEST_NAME = 500
 ELSEWHERE = Ref(Form.URL)  # an address that stands for no page
 
@@ -43,6 +43,6 @@ def destination_ref(destination: str) -> Ref | None:
     name = unquote(address.partition("?")[0]).strip()
     if _ATTACHMENT.search(name) or _SOURCE_FILE.search(name) or not (name or anchor):
         return None
-    if is_url and (_DISCUSSION.search(name) or not (path_number(name) or _DATED_RECORD.search(name))):
+    if is_url and (_DISCUSSION.search(name) or not (path_number(name) or _UNNUMBERED_RECORD.search(name))):
         return ELSEWHERE  # only a record's name is distinctive enough to be recognised in an address
     return Ref(Form.URL if is_url else Form.PATH, _PAGE_SUFFIX.sub("", name), unquote(anchor))

@@ -289,8 +289,8 @@ class _Reader:
         elif name == "Html":
             self.add(value, offset)
         elif name == "InlineHtml":
-            is_break = value.lower().startswith("<br") and self.row is not None
-            self.add("; " if is_break else "\n" * value.count("\n"), offset)
+            line_break = "  " if self.row is None else "; "
+            self.add(line_break if value.lower().startswith("<br") else "\n" * value.count("\n"), offset)
         elif name == "TaskListMarker" and self.open is not None:
             self.open.done = value
 

@@ -16,7 +16,7 @@ from extractors.passages import sentence_at
 from extractors.prose import PRESENCE_RULE, prose_claims
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
 from extractors.structure.body import Body
-from extractors.structure.citations import link_citations, may_cite
+from extractors.structure.citations import cite_pull_requests, link_citations, may_cite
 from extractors.structure.fields import preamble_fields, read_fields
 from extractors.structure.labels import label_key, meanings, subject_types
 from extractors.structure.ledger import Ledger, ref_to
@@ -44,6 +44,9 @@ def extract(slug: str, text: str, schema: Schema) -> Page:
     day_first = day_first_in(text) if _NUMERIC_DATE_HINT.search(text) else None
     root = _root(unicodedata.normalize("NFC", slug), header.fields, parts, labelled, schema)
     root.date = page_date(slug, root, day_first)
+    if root.numbers and re.search(rf"/pull/{root.numbers[0][1:]}\b", text):
+        for part in parts:
+            cite_pull_requests(part)
     page = Page([root], warnings=header.warnings)
     is_meeting = root.type in _entry_holders(schema)
     outline = Outline(page, slug, schema, day_first, is_meeting)

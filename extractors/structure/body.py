@@ -72,8 +72,8 @@ class Body:
             return
         if is_status and node.status is None:
             node.status = read_status(part.without(part.struck).text)
-        elif is_status and node.status == "superseded" and part.text.lower().startswith(("see ", "by ")):
-            part = part.after("Superseded, ")
+        if is_status and node.status == "superseded" and _points_on(part):
+            part = part.after("Superseded, see ") if part.opening_link else part.after("Superseded, ")
         labelled = self._labelled.get(id(placed.whole), [])
         cut = len(placed.whole.text) - len(part.text)  # labels were found before a date or an id was cut off
         taken = [(max(0, each.start - cut), each.end - cut) for each in labelled if self._read_label(placed, each)]
@@ -196,3 +196,10 @@ class Body:
         is_item = placed.whole.kind is not Kind.PARAGRAPH
         heading = placed.section.heading.text
         self.blocks.append(Block(part.without_code(), part.line, links, placed.node, heading, placed.date, is_item))
+
+
+def _points_on(part: Part) -> bool:
+    """Whether a line under a bare Superseded is a pointer: "See ADR-9", or nothing but a link."""
+    link = part.opening_link
+    is_bare_link = link is not None and link.end >= len(part.text) - 1 and " by " not in part.text
+    return is_bare_link or part.text[:4].lower().startswith(("see ", "by "))

@@ -122,7 +122,7 @@ class Outline:
         if part.kind is Kind.ITEM or (part.kind is Kind.ROW and not part.is_header):
             self._place_item(placed, section.entry_type or self.log_type)
         elif part.kind is Kind.PARAGRAPH and part.level == 0 and following and following.kind in (Kind.ITEM, Kind.ROW):
-            label = part.cut(part.text.rfind("\n") + 1)
+            label = part.cut(max(part.text.rfind("\n") + 1, part.text.rfind(". ") + 2 if ". " in part.text else 0))
             self._lead_in = self._section(label, section) if _is_lead_in(label.text) else None
         if not placed.opens_entry and part.kind is not Kind.CODE:
             self._date(placed)

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 
+from msgspec.structs import replace
+
 from extractors.blocks import Link
 from extractors.links import ELSEWHERE
 from extractors.markdown import Part
@@ -32,6 +34,8 @@ _AUXILIARIES = (
 _NO_SUBJECT = re.compile(rf"(?:^[\W\d_]*+|(?:[:(\[|\]—–;]|\s-|\d)[\W_]*+|^\W*+\w+(?:,| and| but) ){_AUXILIARIES}")
 _THIS_SUBJECT = re.compile(rf"(?:\b{_THIS}|(?:^\W*+|[,:;] |\b(?:and|but|that|so) )(?:it|we)),? {_AUXILIARIES}")
 _LINK_SUBJECT = re.compile(rf"{LINK}[\"”'\]]?(,? (?:which|that)|:| [-–—]| \([^()]*\))? [(\[]?{_AUXILIARIES}")
+_LISTED_SUBJECT = re.compile(rf"[^\w{LINK}]*+{LINK}++[^{LINK}]{{1,120}}(?:[(\[]| [-–—] ){_AUXILIARIES}")
+_PARTICIPLE = re.compile(rf"\W*+(?:we|this)\b[^{LINK}]*, (?:thereby |thus |(?:{_DEGREE}) )?$")
 _PART_OF_THIS = re.compile(rf"^\W*(?:this|these)\b|\b{_THIS}\b|\b(?:here|below|above)\b")
 _ASIDE = re.compile(r"\([^()]*\) ?")
 _OPTIONS = re.compile(r"\w \| [^|]+ \| .*\| $")  # a template's choice of statuses, left in
@@ -39,20 +43,25 @@ _OPTIONS = re.compile(r"\w \| [^|]+ \| .*\| $")  # a template's choice of status
 _DESCRIBED = r"(?:[\w'’-]+ ){1,8}?(?:in|of|from|by) "
 _BEFORE_OBJECT = re.compile(
     rf"[ :*\"“'(\[—–-]*+(?:(?:both|all of|parts? of|some of|by|{_DEGREE}),? ){{0,3}}(?:and (?:\w+s|expands on) )?"
-    r"(?:(?:the|our|an?|that|those) )?(?:(?:earlier|previous|older|old|original|prior|newer|new|later|existing) )?"
-    rf"(?:(?P<noun>{_RECORD})[,:]? |(?P<described>{_DESCRIBED}))??[\"“'(\[]?(?={LINK}|#?\d)"
+    r"(?:(?:the|our|an?|that|those) )?(?:(?:following(?::|(?= [a-z]))|earlier|previous|older|old|original|prior|newer|new|later|existing) )?"
+    rf"(?:(?P<noun>{_RECORD})[,:]? |(?P<described>{_DESCRIBED}))??[\"“'(\[]?(?={LINK}|#?\d|(?:adr|rfc)-?\d)"
 )
 _BETWEEN_OBJECTS = re.compile(
     rf"[\"”'\])]?(?: ?\([^(){LINK}]{{0,80}}\)|(?::| [-–—]) [^,;.{LINK}]{{1,60}}?)?"
     rf"(?:,? and|,| &| as well as|;| ?/|(?= {LINK})) ?(?:(?:by|also|later|then|the|{_DEGREE}|{_RECORD}) ){{0,3}}"
     rf"(?={LINK}|#?\d)"
 )
-_BARE_NUMBER = re.compile(r"#?(\d{1,6})\b(?![-./]\d|%)")
+_BARE_NUMBER = re.compile(r"#?((?:(?:adr|rfc)[- ]?)?\d{1,6})\b(?![-./]\d|%)")
 _STARTS_CLAUSE = re.compile(r" (?:is|was|are|were|has|have|remains?|still|stays?|will)\b")
-_BY_THIS = re.compile(rf" {_THIS}\b")
+_THIS_OBJECT = re.compile(rf" (?:(?:this|the present|the current) {_RECORD}\b|this(?! \w))")
+_THAT_OBJECT = re.compile(rf" (?:that {_RECORD}|it)(?:$|[.,;]| and| entirely| in )")
+_IT = re.compile(r" it\b")
+# A status has one thing to say, so any words may lead up to the successor, or its title stand for it.
+_BEFORE_SUCCESSOR = re.compile(rf"(?P<described>[^.;{LINK}]{{1,100}})(?P<noun>)(?={LINK})")
+_TITLE = re.compile(r":? [\"“]?([A-Z][^\n\"”]{3,120}?)[\"”]?\.?$")
 _CONDITION = re.compile(r"\b(if|unless|whether|once|for example|e\.g)\b")
 _HEDGE = re.compile(
-    r"\b(not|never|nor|neither|\w+n['’]t|would|could|should|may|might|eventually|expected|likely)\b"
+    r"\b(not|never|nor|neither|\w+n['’]t|would|could|should|may|might|eventually|expected|likely|rather than|instead of|without)\b"
     r"(?!.*(?:, (?:and|but|so|therefore)|[;:]| but| therefore) )"
 )
 
@@ -63,14 +72,24 @@ def read_record_statements(
     """Claim what `part` says of other records, and return whether it did. `subject` stands in for an unspoken one."""
     if not (is_status or node.numbers or any(is_record(link.ref) for link in part.links)):
         return False
-    lowered = part.without_code().replace("İ", "I").lower()  # the one letter that grows in lower case
+    lowered = (
+        (part.text if is_status else part.without_code()).replace("İ", "I").lower()
+    )  # the one letter that grows in lower case
     if not any(map(lowered.__contains__, WORDING.record_stems)):
         return False
+    part = replace(part, links=[_past_cue(link, lowered) for link in part.links])
     text = masked(Part(part.kind, part.line, lowered, part.links)).replace("\n", " ")
     reader, count = _Reader(part, text, node, ledger, is_status, subject), len(ledger.claims)
     for cue in _CUE.finditer(text):
         reader.read(cue)
     return len(ledger.claims) > count
+
+
+def _past_cue(link: Link, lowered: str) -> Link:
+    """In `[Superseded by ADR 9](0009-x.md)` the statement is inside the link's label."""
+    cue = _CUE.match(lowered, link.start, link.end)
+    is_statement = cue and cue.end() < link.end - 1 and not _CUES[(cue.lastindex or 1) - 1][1].startswith("plain")
+    return Link(cue.end() + 1, link.end, link.ref) if cue and is_statement else link
 
 
 def is_record(ref: Ref) -> bool:
@@ -100,7 +119,8 @@ class _Reader:
     def read(self, cue: re.Match[str]) -> None:
         relation, kind = _CUES[(cue.lastindex or 1) - 1]
         is_passive, is_plain = kind.endswith("passive"), kind.startswith("plain")
-        objects = self.objects(cue.end(), is_passive, is_plain)
+        is_by_this = cue.group().startswith("hereby")
+        objects = [ref_to(self.node)] if is_by_this else self.objects(cue.end(), is_passive, is_plain)
         if not objects or relation not in self.ledger.schema.relations:
             return
         first, last = sentence_span(self.part.text, cue.start(), cue.end())
@@ -141,6 +161,9 @@ class _Reader:
                 return self.own if self.is_status else None, False  # "Supersedes ADR-3 amended by ADR-9"
             names_a_part = is_plain and lead.endswith((" of ", " in ", " from "))
             return link.ref if is_record(link.ref) and not names_a_part else None, True
+        if _LISTED_SUBJECT.match(before) and not self.is_status:  # "ADR-3: Queues (superseded by ADR-9)"
+            link = self.part.links[bisect_right(self.starts, end - len(before) + before.index(LINK)) - 1]
+            return link.ref if is_record(link.ref) else None, True
         if not self.speaks_of_itself:
             return None, False
         before = _ASIDE.sub("", before)
@@ -149,14 +172,24 @@ class _Reader:
         is_about_this = self.is_status or _PART_OF_THIS.search(before) is not None
         if LINK in before:
             return self.own if is_about_this and before.endswith((f"{LINK}, ", f"{LINK}; ", " and ")) else None, False
+        if _PARTICIPLE.match(before):
+            return self.own, False
         if _NO_SUBJECT.search(before) and (self.is_status or len(before.split()) <= 4):
             return self.own, self.is_status or self.part.level < 2
         return self.own if is_about_this and not is_plain else None, False
 
     def objects(self, position: int, is_passive: bool, is_plain: bool) -> list[Ref]:
-        if is_passive and _BY_THIS.match(self.text, position):
+        if _THIS_OBJECT.match(self.text, position) or (self.is_status and _IT.match(self.text, position)):
             return [ref_to(self.node)]
+        if _THAT_OBJECT.match(self.text, position):
+            near = self.part.links[bisect_left(self.starts, position - 2 * _REACH) : bisect_left(self.starts, position)]
+            records = {link.ref for link in near if is_record(link.ref)}
+            return list(records) if len(records) == 1 else []
         gap = _BEFORE_OBJECT.match(self.text, position)
+        if gap is None and self.is_status and is_passive and not is_plain:
+            gap = _BEFORE_SUCCESSOR.match(self.text, position)
+            if gap is None and (title := _TITLE.match(self.part.text, position)) and not self.part.links:
+                return [Ref(Form.VALUE, title[1])]
         # "replaces the retry loop in ADR-3" is about the loop, and "replaces the design in ADR-3" about the record.
         if gap is None or (gap["described"] and is_plain and not re.search(rf"\b{_RECORD} ", gap["described"])):
             return []

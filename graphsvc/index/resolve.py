@@ -3,8 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import PurePosixPath
 
 from extractors.model import Form, Ref, Role
 from extractors.names import name_key, stands_for_folder
@@ -12,6 +10,7 @@ from extractors.numbers import Number, cited_number, leading_number, path_number
 from graphsvc.config import Config
 from graphsvc.index.lookup import Candidate, Lookup
 from graphsvc.index.naming import NameKind, listing_key
+from graphsvc.index.nearness import distance, home_of, projects_holding
 
 _PUBLISHED_SUFFIX = re.compile(r"\.(?:html?|rst|adoc|mediawiki)$")
 _SCOPED = re.compile(r"([^\s:/]+):(\S.*)")
@@ -57,7 +56,7 @@ class Resolver:
             return self._unlinked(name, page, types)
         if ref.form is Form.PATH or "/" in name:
             found = self._by_path(name, page, types, nearby_first=ref.form is Form.PATH)
-            if found or (ref.form is Form.PATH and "/" in name):
+            if found or ("/" in name and (ref.form is Form.PATH or name[0] == "/")):
                 return found or self._published(name, page, is_route=True)
         if found := self._bare(name, page, types, is_plain=ref.form is Form.VALUE):
             return found
@@ -104,7 +103,7 @@ class Resolver:
         if not self._projects and not self._sources:
             return ()
         source = self._sources.get(folder.partition("/")[0])
-        return (*_projects_holding(folder, self._projects), *([source] if source else []))
+        return (*projects_holding(folder, self._projects), *([source] if source else []))
 
     def _in_scope(self, scope: str, name: str, page: Candidate, types: _Types) -> list[Candidate]:
         """`source:path` or `project:path`."""
@@ -120,30 +119,19 @@ class Resolver:
         folder = page.slug.rpartition("/")[0]
         roots = self._roots(folder)
         if len(named) > _CROWD and not is_plain:
-            for path in [
-                *(f"{root}/{name}" for root in roots[:1] if roots),
-                *([] if roots else [name]),
-                f"{folder}/{name}",
-            ]:
+            for path in (f"{roots[0]}/{name}" if roots else name, f"{folder}/{name}"):
                 if found := self._at(path):
                     return found
         named = [each for each in named if each.kind and (each.kind < NameKind.SHORT or (is_plain and types))]
         if is_plain:  # a plain name has no file to go by, so the type comes first
             named = _of_types([each for each in named if each.role == Role.CONTENT], types)
-        for root in roots:
-            if inside := [each for each in named if each.slug.startswith(root + "/")]:
-                named = inside
-                break
-        best = _best_kind(named)
+        best = _best_kind(_innermost(named, roots))
         return best if best and best[0].kind == NameKind.SHORT else self._choose(best, page, types)
 
     def _unlinked(self, name: str, page: Candidate, types: _Types) -> list[Candidate]:
         """A name in prose has to be unique: being near does not settle it."""
         named = [each for each in self._lookup.named(name_key(name)) if each.kind and each.role == Role.CONTENT]
-        for root in self._roots(page.slug.rpartition("/")[0]):
-            if inside := [each for each in named if each.slug.startswith(root + "/")]:
-                named = inside
-                break
+        named = _innermost(named, self._roots(page.slug.rpartition("/")[0]))
         full = [each for each in named if each.kind < NameKind.SHORT]
         return list({each.id: each for each in _of_types(full or named, types)}.values())
 
@@ -153,7 +141,7 @@ class Resolver:
             return found
         folder = page.slug.rpartition("/")[0]
         root = next(iter(self._roots(folder)), "")
-        ranks = [(each.slug.rpartition("/")[0] != root, *_distance(folder, each.slug)) for each in found]
+        ranks = [(each.slug.rpartition("/")[0] != root, *distance(folder, each.slug)) for each in found]
         best = min(ranks)
         nearest = [each for each, rank in zip(found, ranks, strict=True) if rank == best]
         return _of_types(nearest, types)
@@ -171,9 +159,11 @@ class Resolver:
             return own
         citing = path_number(page.slug)
         if citing and (not citing.series or number.series in ("", citing.series)):
-            home = _home(page.slug)
-            found = [each for each in found if _home(each.slug) == home]
+            home = home_of(page.slug)
+            found = [each for each in found if home_of(each.slug) == home]
         nearest = self._choose(found, page, ())
+        if len(nearest) > 1:  # `adr-20` itself, before `adr-20-appendix`
+            nearest = [each for each in nearest if cited_number(each.slug.rpartition("/")[2])] or nearest
         if len(nearest) > 1 and (
             series := self._named(Number(number.series or "d", number.value).series_key, NameKind.NUMBER)
         ):
@@ -187,9 +177,11 @@ class Resolver:
         folder, _, name = address.rpartition("/")
         if stands_for_folder(name):
             name = folder.rpartition("/")[2]
-        if not name.isdigit() and (number or name[:8].isdigit()):
-            if found := _best_kind(self._named(name, NameKind.FILE, NameKind.FOLDER)):
-                return self._choose(found, page, ())
+        is_distinctive = not name.isdigit() and (number or name[:8].isdigit())
+        if found := _best_kind(self._named(name, NameKind.FILE, NameKind.FOLDER)) if is_distinctive else []:
+            return self._choose(found, page, ())
+        if found := [] if is_route or number else self._ending_in(f"{folder.rpartition('/')[2]}/{name}"):
+            return self._choose(found, page, ())
         # Words after the number that match no file mean another repository's record, unless the link is local.
         is_bare = name.isdigit() or cited_number(name) is not None
         if number is None or not (is_route or (is_bare and number.series)):
@@ -214,13 +206,13 @@ class Resolver:
         listings = self._lookup.keys_from(prefix, f"#{number}")
         if not listings:
             return []
-        key, _ = min(listings, key=lambda listing: _distance(folder, listing[1]))
+        key, _ = min(listings, key=lambda listing: distance(folder, listing[1]))
         return self._pages(Ref(Form.WIKILINK, key[len(prefix) :].rpartition("/")[0]), page, ())
 
     def _ending_in(self, path: str) -> list[Candidate]:
         ending = "/" + name_key(path)
         named = self._named(path.rpartition("/")[2], NameKind.FILE)
-        return [each for each in named if name_key(each.slug).endswith(ending)]
+        return [each for each in named if f"/{name_key(each.slug)}".endswith(ending)]
 
     def _named(self, name: str, *kinds: NameKind) -> list[Candidate]:
         return [each for each in self._lookup.named(name_key(name)) if each.kind in kinds]
@@ -234,44 +226,11 @@ def _best_kind(named: list[Candidate]) -> list[Candidate]:
     return [each for each in named if each.kind == named[0].kind]
 
 
+def _innermost(named: list[Candidate], roots: _Types) -> list[Candidate]:
+    """Those in the linking page's own project or source, if there are any."""
+    inside = ([each for each in named if each.slug.startswith(root + "/")] for root in roots)
+    return next(filter(None, inside), named)
+
+
 def _of_types(found: list[Candidate], types: _Types) -> list[Candidate]:
     return [each for each in found if each.type in types] or found
-
-
-def _distance(folder: str, slug: str) -> tuple[int, bool]:
-    """Smaller for a page that shares more folders, and smaller still for one that is right in the shared folder."""
-    own, other = folder.split("/") if folder else [], slug.split("/")[:-1]
-    shared = next(
-        (at for at, pair in enumerate(zip(own, other, strict=False)) if pair[0] != pair[1]), min(len(own), len(other))
-    )
-    return -shared, len(other) > shared
-
-
-def _home(slug: str) -> str:
-    """The top folder of a record, not counting a folder of its own or one that only gives its status."""
-    top, slash, _ = slug.partition("/")
-    is_status = top.lower() in (
-        "accepted",
-        "active",
-        "approved",
-        "proposed",
-        "draft",
-        "drafts",
-        "rejected",
-        "superseded",
-        "deprecated",
-        "obsolete",
-        "archive",
-        "archived",
-        "implemented",
-        "withdrawn",
-    )
-    return top if slash and not is_status and leading_number(top) is None else ""
-
-
-@lru_cache(maxsize=1 << 12)
-def _projects_holding(folder: str, globs: _Types) -> _Types:
-    path = PurePosixPath("/", folder)
-    return tuple(
-        str(each)[1:] for each in (path, *path.parents) if any(each.match("/" + glob.strip("/")) for glob in globs)
-    )
