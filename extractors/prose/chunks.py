@@ -14,6 +14,7 @@ from extractors.prose.times import time_spans
 from extractors.prose.tokens import tokenizer_for
 
 NO_WORD = Word("")
+_PREPOSITION = re.compile(r" (?:of|at|from|in) ")
 _PARTICLES = re.compile(r"(?:de|del|della|da|di|du|van|von|der|den|bin|ibn|al|la|le)\s[A-Z]")
 
 
@@ -47,6 +48,8 @@ def read_chunks(text: str, links: list[Link], lexicon: Lexicon, names: KnownName
             chunk = fixed.pop()
             if text[chunk.end : chunk.end + 1] == "-" and text[chunk.end + 1 : chunk.end + 2].islower():
                 chunk = Chunk("x", start, chunk.end)  # "Berlin-based"
+            elif chunk.is_link and chunks and chunks[-1].tag in "dzb" and _PREPOSITION.match(text, chunk.end):
+                chunk = _as_noun(chunk, words.get(text[chunk.start : chunk.end].lower().partition(" of ")[0]))
             done = chunk.end
             chunks.append(chunk)
             continue
@@ -71,6 +74,12 @@ def read_chunks(text: str, links: list[Link], lexicon: Lexicon, names: KnownName
     return chunks
 
 
+def _as_noun(link: Chunk, word: Word | None) -> Chunk:
+    """A title or degree is one even where it is linked: "a [[Master of Arts]] from"."""
+    is_cue = word is not None and word.tag in "RN" and not word.types and bool(word.noun_cues)
+    return Chunk(word.tag, link.start, link.end, word) if word and is_cue else link
+
+
 def _add_capitalised(chunks: list[Chunk], text: str, chunk: Chunk, lexicon: Lexicon, names: KnownNames) -> int:
     """Add a capitalised word as a word, a name or the rest of a name. Returns where it ends."""
     last = chunks[-1] if chunks else None
@@ -78,7 +87,7 @@ def _add_capitalised(chunks: list[Chunk], text: str, chunk: Chunk, lexicon: Lexi
     goes_on = last is not None and last.tag in "EC" and not last.is_link and text[last.end : chunk.start].isspace()
     known = names.at(text, chunk.start)
     if known and known[0] >= chunk.end and not (opens and known[0] == chunk.end and chunk.word.verb_cues):
-        if not goes_on or known[0] > chunk.end or chunk.word.noun_cues:
+        if not goes_on or known[0] > chunk.end or chunk.word.tag in ("R", "N"):
             chunks.append(Chunk("E", chunk.start, known[0], ref=known[1]))
             return known[0]
         chunk.word = NO_WORD
@@ -103,7 +112,7 @@ def _is_plain_word(word: Word, last: Chunk | None, opens: bool, goes_on: bool, r
         return False
     if opens:
         return bool(word.tag not in ("", "x", "k") or word.verb_tag or word.marks or not rest[1:2].isupper())
-    if word.noun_cues:
+    if word.tag in ("R", "N"):
         return not (goes_on and word.is_plural)
     if word.verb_tag and last and last.is_link:
         return True

@@ -11,13 +11,15 @@ from extractors.prose.tags import NAMES, NOUN_PHRASE, NOUNS, VERBS
 
 # Stands among chunk positions for the page's own subject.
 PAGE = -1
+# And for what a timeline entry such as "Resigned." leaves to be understood.
+UNSAID = -2
 
 _GROUP = re.compile(rf"a{{0,3}}(?:(?:[bhm][aT]{{0,3}}){{0,4}}[{VERBS}]|(?:[bhm]a{{0,3}}){{0,3}}[bh])")
 _AGENT = re.compile(rf"(?:,?n[a]?[{VERBS}])?(?:[aT]|[pz][dxkEC]{{1,4}},?){{0,4}}y")
 _OBJECT_NEXT = re.compile(r"[dEC]")
 _DESCRIBED = re.compile(r"(?:(?P<copula>ba{0,2}(?:ko)?)|(?P<name>[EC])(?:<[^<>]{0,24}>)?[,<:]|^)$")
 _OPENING = re.compile(r"(?:^|(?<=[,;:]))[naT]{0,3}(?=[dxkRNEC])")
-_AFTER_FRONTED = re.compile(r"[aT,]{0,4}")
+_PLAIN_SUBJECT = re.compile(r"d[xkN]{1,3}")
 
 
 class Kind(Enum):
@@ -80,6 +82,17 @@ class Parse(Phrases):
                 return clause.subject or []
         return [PAGE]
 
+    def is_own_matter(self, clause: Clause) -> bool:
+        """Whether the subject is a plain "the rollout" or "these figures", which can only be the page's own."""
+        words = self.chunks[clause.start : clause.group]
+        is_plain = bool(_PLAIN_SUBJECT.fullmatch(self.tags, clause.start, clause.group))
+        return (
+            is_plain
+            and clause.kind is Kind.MAIN
+            and words[0].word.text in ("the", "this", "these")
+            and not any("former" in each.word.marks or each.word.text in ("other", "alternative") for each in words)
+        )
+
     def _add(self, clause: Clause) -> None:
         previous = self.clauses[-1] if self.clauses else None
         self._conjugate(clause)
@@ -100,7 +113,7 @@ class Parse(Phrases):
         is_participle = bool(form & VerbForm.PARTICIPLE) and verb.tag in VERBS
         if not helpers:
             is_bare = is_participle and (not form & VerbForm.PAST or bool(_AGENT.match(self.tags, clause.verb + 1)))
-            is_bare &= not _OBJECT_NEXT.match(self.tags, clause.verb + 1)
+            is_bare &= not _OBJECT_NEXT.match(self.tags, clause.verb + 1) and not self._is_by_means(clause.verb)
             clause.passive = is_bare
             if not is_bare and not form & VerbForm.GERUND:
                 clause.tense = Tense.PAST if form & VerbForm.PAST else Tense.PRESENT
@@ -114,6 +127,12 @@ class Parse(Phrases):
         elif first not in ("be", "being", "having", "been"):
             is_perfect = len(helpers) > 1 or (is_participle and not clause.passive)
             clause.tense = Tense.PERFECT if is_perfect else Tense.PRESENT
+
+    def _is_by_means(self, verb: int) -> bool:
+        """In "joined by video", "by" names no agent."""
+        return (
+            self.tags[verb + 1 : verb + 3] == "yx" and self.tags[verb + 3] not in NOUNS and self.tag(verb - 1) in NAMES
+        )
 
     def _attach(self, clause: Clause, before: int, previous: Clause | None) -> None:
         tag = self.tag(before)
@@ -174,12 +193,15 @@ class Parse(Phrases):
             clause.antecedent = self._antecedent(start - 1 - is_piped)
         elif opener == "W":
             clause.kind, clause.subject = Kind.RELATIVE, []
+        elif opener == "E" and self.chunks[start - 1].word.types and self.tags[start - 3 : start - 1] == "E,":
+            clause.kind, clause.antecedent = Kind.RELATIVE, [start - 3]  # "Tolvex, the firm she founded"
         elif opener in "kxR" and previous:  # "a startup she founded"
             clause.kind, clause.antecedent = Kind.RELATIVE, self._described(start - 1, climbs=False)
 
     def _after_comma(self, clause: Clause, comma: int, previous: Clause | None) -> None:
         clause.kind, clause.tense = Kind.PARTICIPLE, Tense.NONE
-        clause.passive = not self.chunks[clause.verb].word.form & VerbForm.GERUND
+        is_gerund = self.chunks[clause.verb].word.form & VerbForm.GERUND
+        clause.passive = not is_gerund and "h" not in self.tags[clause.verb - 1 : clause.verb]
         main = self._main
         if main is None:
             clause.subject = self._opening(comma) or (previous.subject if previous else None)

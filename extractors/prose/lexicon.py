@@ -12,7 +12,21 @@ from extractors.schema import Relation, Schema
 
 ROLE_PREPOSITIONS = frozenset(("of", "at", "for", "to", "in", "on", "with"))
 _INVERSE_ROLE_PREPOSITIONS = frozenset(("of", "for"))
-_VERB_MARKS = ("doubting", "beginning", "stopping", "achieving", "continuing", "seeming")
+_VERB_MARKS = frozenset(
+    (
+        "doubting",
+        "beginning",
+        "stopping",
+        "achieving",
+        "continuing",
+        "seeming",
+        "entitling",
+        "arriving",
+        "convening",
+        "meeting",
+    )
+)
+_PARTICLES = ("off", "over")
 
 
 class Change(Enum):
@@ -26,7 +40,7 @@ class Cue:
     """One way in which a word states a relation between its holder (subject, role-holder) and another."""
 
     relation: str
-    kind: str  # "verb", "state" (declared with "be"), "role", "title" or "noun"
+    kind: str  # "verb", "state" (declared with "be"), "role", "title", "noun" or "tie" (a bare preposition)
     prepositions: frozenset[str]
     inverse: bool = False  # the holder is the relation's target
     loose: bool = False
@@ -55,6 +69,10 @@ class Lexicon:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.words: dict[str, Word] = {}
+        self.settings: dict[str, list[Cue]] = defaultdict(list)  # by the relation that they are the setting of
+        for name, relation in schema.relations.items():
+            for other, prepositions in relation.setting_of.items():
+                self.settings[other].append(Cue(name, "state", frozenset(prepositions), loose=True))
         self._add_english()
         for name, declared in schema.types.items():
             for noun in (name, *declared.nouns):
@@ -63,6 +81,7 @@ class Lexicon:
             self._add_cue(head, cue)
         for relation in schema.relations.values():
             self._add_presence(relation)
+        self._pass_to_longer_phrases()
 
     def pronouns(self, node_type: str) -> set[str]:
         declared = self.schema.types.get(node_type)
@@ -122,9 +141,16 @@ class Lexicon:
             firm = getattr(relation, f"{prefix}roles")
             for role in (*firm, *getattr(relation, f"{prefix}loose_roles")):
                 yield role.lower(), Cue(name, "role", prepositions, inverse, role not in firm)
-        for phrase in (*relation.nouns, *relation.loose_nouns):
+        changes = dict.fromkeys((*relation.nouns, *relation.loose_nouns), Change.NONE)
+        changes |= dict.fromkeys(relation.starting_nouns, Change.STARTS)
+        for phrase, change in (changes | dict.fromkeys(relation.ending_nouns, Change.ENDS)).items():
             head, prepositions = self._split(phrase)
-            yield head, Cue(name, "noun", prepositions, loose=phrase not in relation.nouns)
+            is_loose, is_elliptical = phrase not in relation.nouns, phrase in relation.elliptical
+            yield head, Cue(name, "noun", prepositions, loose=is_loose, change=change, elliptical=is_elliptical)
+        for preposition in relation.name_prepositions:
+            yield preposition, Cue(name, "tie", frozenset(), loose=True)
+        if "of" in relation.name_prepositions:
+            yield from ((mark, Cue(name, "tie", frozenset(), inverse=True, loose=True)) for mark in ("'s", "’s"))
         for is_loose, listed in ((False, relation.title_prepositions), (True, relation.loose_title_prepositions)):
             for title in entries(english()["nouns"]["titles"]) if listed else ():
                 yield title, Cue(name, "title", frozenset(listed), loose=is_loose)
@@ -132,15 +158,19 @@ class Lexicon:
     def _split(self, phrase: str) -> tuple[str, frozenset[str]]:
         """`work * at` is the head `work` and the preposition `at`, which other words may part."""
         words = phrase.lower().replace("*", " ").split()
+        if "/" in words[-1]:
+            return " ".join(words[:-1]), frozenset(words[-1].split("/"))
         for size in (2, 1):
             last = self.words.get(" ".join(words[-size:]))
-            if len(words) > size and last and last.tag and last.tag in PREPOSITIONS:
+            if len(words) > size and last and last.tag and last.tag in PREPOSITIONS and last.text not in _PARTICLES:
                 return " ".join(words[:-size]), frozenset([last.text])
         return " ".join(words), frozenset()
 
     def _add_cue(self, head: str, cue: Cue) -> None:
         if cue.kind == "state":
             self._state(head).verb_cues.append(cue)
+        elif cue.kind == "tie":
+            self._word(head).noun_cues.append(cue)
         elif cue.kind == "verb":
             forms = [word for word in self.words.values() if word.tag == "b"] if head == "be" else self._verbs(head)
             for word in forms:
@@ -151,12 +181,21 @@ class Lexicon:
                 word.noun_cues.append(cue)
                 word.is_plural = text != head
 
+    def _pass_to_longer_phrases(self) -> None:
+        """The phrase "take on" would hide "take" and its preposition "on", so it takes over that cue."""
+        for word in self.words.values():
+            head, _, last = word.text.rpartition(" ")
+            for cue in self.words[head].verb_cues if word.verb_tag and head in self.words else ():
+                if last in cue.prepositions and cue.kind == "verb":
+                    word.verb_cues.append(replace(cue, prepositions=frozenset(), takes_object=False))
+
     def _state(self, text: str) -> Word:
         """What follows "be" in a phrase behaves as a participle does, whether it is one or not."""
         word = self._word(text)
         word.verb_tag = word.verb_tag or "V"
         word.form |= VerbForm.PARTICIPLE
-        if text.split()[0].endswith("ed"):
+        first = self.words.get(text.split()[0])
+        if text.split()[0].endswith("ed") or (first and first.form & VerbForm.PAST):
             word.form |= VerbForm.PAST
         return word
 

@@ -8,8 +8,13 @@ from extractors.prose.tags import NAMES, NOUN_PHRASE, NOUNS, PREPOSITIONS, VERBS
 
 _ASIDES = re.compile(r"(?:<[^<>]{0,24}>|T|a(?=[,n;T])){0,3}")
 _ASIDE_BEFORE = re.compile(r"<[^<>]{0,24}>$")
-_SEPARATOR = re.compile(r"(,?n|,)a{0,2}Q?")
-_TRAILER = re.compile(r"(?:[oypzQ][dxkRNEC]{1,6}T?){1,3}(?=,n)|z[dxR]{1,5}T?(?=,?n)|,[wr][^,;]{1,24}(?=,n)")
+_SEPARATOR = re.compile(r"(,?n|,)a{0,2}(x{0,2}Q)?")
+# What may trail an item without ending the list: "at A in Leeds, B and C", "on A for logins and on B".
+_TRAILER = re.compile(
+    r"[^,;wrcQbhm]{1,12}?(?=,?na?x{0,2}Q)|(?:[oypzQ][dxkRNEC]{1,6}T?){1,3}(?=,n)|p[EC](?=,E)"
+    r"|z[dxR]{1,5}T?(?=,?n)|,[wr][^,;]{1,24}(?=,n)"
+)
+_APPOSITION = re.compile(r"[EC>],d?[xkECR]{0,6}R[opt]$")
 _MAX_LIST = 40
 
 
@@ -80,10 +85,22 @@ class Phrases:
             joined = _SEPARATOR.match(tags, _end(_TRAILER, tags, end))
             if not joined or any("negation" in each.word.marks for each in self.chunks[joined.end(1) : joined.end()]):
                 break
-            if at > start and separator == "n" and joined[1] == ",":
+            if at > start and separator == "n" and joined[1] == "," and not joined[2]:
+                break
+            if (
+                at == start
+                and joined[1] == ",n"
+                and joined.start() == end
+                and not joined[2]
+                and self._is_inside_aside(start)
+            ):
                 break
             at, separator = joined.end(), joined[1]
         return heads + unconfirmed if len(unconfirmed) > 1 and tags[end] == ";" and tags[at - 1] == "," else heads
+
+    def _is_inside_aside(self, start: int) -> bool:
+        """In "A, a unit of B, and C", the comma after B closes the apposition."""
+        return _APPOSITION.search(self.tags, max(0, start - 12), start) is not None
 
     def _read(self, start: int) -> tuple[int | None, int]:
         end = self.end_of(start)
@@ -91,9 +108,16 @@ class Phrases:
         if head is not None or end == start:
             return head, end
         word = self.chunks[end - 1].word
-        if self.tags[end] == "o" and ("transparent" in word.marks or word.text == "%"):
+        is_source = self.tags[end] == "o" or (
+            self.tags[end] == "p" and self.chunks[end].word.text in ("from", "in", "at")
+        )
+        if is_source and "transparent" in word.marks:
             return self._read(end + 1)
-        is_definite = "s" in self.tags[start:end] or self.chunks[start].word.text == "one" or bool(word.types)
+        is_definite = (
+            "s" in self.tags[start:end]
+            or bool(word.types)
+            or (self.tags[end - 1] == "R" and self.chunks[start].word.text == "the")
+        )
         if is_definite and self.tags[end] in ",:" and self.tags[end + 1] == "E" and self.tags[end + 2] in ",;<T":
             return end + 1, end + 2  # "its rival, Quarn"
         return None, end
@@ -124,6 +148,8 @@ class Phrases:
         while True:
             last = self.before_aside(last)
             start = self.start_of(last)
+            if self.tags[max(0, start - 2) : start] in ("ko", "ao") and self.chunks[last].word.text == "this":
+                return last, self.start_of(start - 2)  # "most of this"
             is_attached = self.tag(start - 1) in "op" and self.tag(start - 2) in NOUNS
             if not is_attached or self.is_pronoun(last) or self.tags[last - 1 : last + 1] in ("EE", "CE"):
                 return self.head(start, last + 1), start

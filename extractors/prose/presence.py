@@ -3,21 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from extractors.prose.clauses import PAGE, Clause, Kind, Parse, Tense
+from extractors.prose.clauses import Clause, Parse, Tense
 from extractors.prose.referents import Sentence
-from extractors.prose.stance import NEGATED, clause_doubt, marks_between
+from extractors.prose.stance import clause_doubt, marks_between
 from extractors.prose.tags import NOUNS
 
 ABSENT = "said to be absent"
 
 _ELSEWHEN = re.compile(
-    r"\b(?:previously|earlier|yesterday|ago|(?:last|next) (?:time|week|month|quarter|year|meeting)|before the|after the)\b",
+    r"\b(?:previously|yesterday|ago|originally|the (?:day|night|week) before|(?:before|after|ahead of) the (?:meeting|call)"
+    r"|(?:last|next|previous) (?:time|week|month|quarter|year|meeting)|earlier (?:this|in the) (?:week|month|year))\b",
     re.IGNORECASE,
 )
 _NOT_A_RECORD = re.compile(
-    r"action|next step|follow.?up|to.?do|regret|apolog|absent|background|context|agenda", re.IGNORECASE
+    r"action|next step|follow.?up|to.?do|regret|apolog|absent|background|context|agenda|pre.?read", re.IGNORECASE
 )
-_COMPANY = re.compile(r"[pt]")
+_ROLL_CALL = re.compile(
+    r"(?:present|attending|attendance|attendees|room|table|call|line|there|here|audience|side|panel|joining(?: \w+){0,2}"
+    r"|\bus\W?)\s?$|^(?:it|that|we)\s?$",
+    re.IGNORECASE,
+)
+_NAMES_ALONE = re.compile(r"(?:[dxkT]{1,4}[:,])?a?(?=[EC](?:<[^>]{1,8}>|p[EC])?[,n])")
+_WITH_OTHERS = ("between", "with", "alongside")
 
 
 def is_record(sentence: Sentence) -> bool:
@@ -29,78 +36,88 @@ def is_record(sentence: Sentence) -> bool:
 def witnesses(sentence: Sentence) -> Iterator[tuple[int, str | None]]:
     """Each chunk that names someone present, or someone absent with the reason."""
     parse = sentence.parse
-    is_elsewhen = _ELSEWHEN.search(sentence.text) is not None
-    for clause in parse.clauses:
-        subject = [at for at in clause.subject or [] if at != PAGE]
-        marks = parse.chunks[clause.verb].word.marks
-        reason = clause_doubt(parse, clause)
-        if _says_absent(parse, clause, reason):
+    if _ELSEWHEN.search(sentence.text):
+        clauses = [clause for clause in parse.clauses if not _ELSEWHEN.search(_words_of(parse, clause))]
+    else:
+        clauses = parse.clauses
+        yield from ((at, None) for start in _parties(sentence) for at in parse.list_from(start, parse.tags, ()))
+    for clause in clauses:
+        subject = [at for at in clause.subject or [] if at >= 0]
+        if _says_absent(parse, clause):
             yield from ((at, ABSENT) for at in subject)
-        elif reason is None and not is_elsewhen and "presence" in marks and _is_witnessed(parse, clause):
-            yield from ((at, None) for at in subject)
-    for start in _party_lists(sentence):
-        yield from ((at, None) for at in parse.list_from(start, parse.tags, ()))
+        elif clause_doubt(parse, clause) is None:
+            present = _named_by(sentence, clause) + (subject if _is_witnessed(parse, clause) else [])
+            yield from ((at, None) for at in present)
 
 
-def _says_absent(parse: Parse, clause: Clause, reason: str | None) -> bool:
+def _words_of(parse: Parse, clause: Clause) -> str:
+    """The clause, with whatever opens the sentence if it is the first."""
+    start = 0 if clause is parse.clauses[0] else parse.chunks[clause.start].start
+    return parse.text[start : parse.chunks[clause.end - 1].end]
+
+
+def _says_absent(parse: Parse, clause: Clause) -> bool:
     word = parse.chunks[clause.verb].word
-    has_object = parse.tags[clause.verb + 1] in "dx" and parse.tags[clause.verb + 2] != "o"
-    if reason == NEGATED or "negation" in marks_between(parse, clause.group, clause.verb, "a"):
-        return word.lemma in ("attend", "join", "come", "make it", "show", "dial") or (
-            "presence" in word.marks and not word.lemma
-        )
+    if "negation" in marks_between(parse, clause.group, clause.verb + 2, "am"):
+        return "arriving" in word.marks or ("presence" in word.marks and not word.lemma)
     if "absence" in word.marks:
-        return not has_object
+        return parse.tags[clause.verb + 1] not in "dxt" or not word.lemma  # not "missed the start"
     tail = parse.chunks[clause.verb + 1 : min(clause.end, clause.verb + 7)]
-    return any(
-        "absence" in chunk.word.marks and (chunk.tag in NOUNS or parse.tags[clause.verb] == "b" or chunk.tag == "a")
-        for chunk in tail
-    )
+    is_copula = parse.tags[clause.verb] == "b"
+    return any("absence" in chunk.word.marks and (is_copula or chunk.tag in NOUNS) for chunk in tail)
 
 
 def _is_witnessed(parse: Parse, clause: Clause) -> bool:
     """What someone had said, or is said to have said, happened elsewhere."""
     word = parse.chunks[clause.verb].word
-    if clause.governor or (clause.passive and word.lemma) or parse.chunks[clause.group].word.text == "had":
+    if "presence" not in word.marks or clause.governor or (clause.passive and word.lemma):
         return False
-    if clause.kind is Kind.RELATIVE or clause.tense is Tense.PERFECT:
+    if clause.tense is Tense.PERFECT or parse.chunks[clause.group].word.text == "had":
+        return False
+    has_named_object = word.verb_cues and "E" in parse.tags[clause.verb + 1 : clause.verb + 3]
+    if has_named_object and (clause.tense is Tense.PRESENT or parse.chunks[clause.verb + 1].is_link):
+        return False  # "leads the Platform team", "joined Tolvex"
+    if parse.tag(clause.start) == "w" and clause.tense is Tense.PRESENT:
         return False
     before = parse.clause_at(clause.start - 1) if clause.start else None
-    is_reported = (
-        before is not None and before is not clause and not set(parse.tags[before.verb + 1 : clause.start]) - set("awE")
-    )
-    return not is_reported and parse.tag(clause.start - 1) != "w"
+    between = parse.tags[before.verb + 1 : clause.start] if before and before is not clause else ";"
+    return parse.tag(clause.start) == "w" or (bool(set(between) - set("awE")) and parse.tag(clause.start - 1) != "w")
 
 
-def _party_lists(sentence: Sentence) -> Iterator[int]:
-    """Where a list of those present starts: "a call between A and B", "in the room were A and B", "joined by A"."""
+def _named_by(sentence: Sentence, clause: Clause) -> list[int]:
+    """Those whom a clause puts in the room: "present were A and B", "chaired by A", "met with A", "we had A"."""
+    parse = sentence.parse
+    verb, after = parse.chunks[clause.verb], clause.verb + 1
+    while parse.tags[after] == "a":
+        after += 1
+    following = parse.chunks[after].word.text if after < len(parse.chunks) else ""
+    if "meeting" in verb.word.marks:
+        return parse.list_from(after + (following == "with"), parse.tags, ())
+    if "convening" in verb.word.marks and following == "by":
+        is_event = not any(at >= 0 and parse.chunks[at].is_link for at in clause.subject or [])
+        return parse.list_from(after + 1, parse.tags, ()) if is_event or "arriving" in verb.word.marks else []
+    if verb.tag in "bhI" and (clause.tense is Tense.PAST or verb.tag == "b"):
+        opener = parse.text[parse.chunks[clause.start].start : verb.start]
+        names = parse.list_from(after, parse.tags, ())
+        is_vague = len(opener) < 6 and len(names) < 2  # "it was Ila's fault"
+        if not is_vague and _ROLL_CALL.search(opener or parse.text[max(0, verb.start - 40) : verb.start]):
+            return names
+    return []
+
+
+def _parties(sentence: Sentence) -> Iterator[int]:
+    """Where a list of those present starts: "a call between A and B", or a first sentence that only names them."""
     parse, node = sentence.parse, sentence.block.subject
-    chunks = parse.chunks
-    for at, chunk in enumerate(chunks[:-1]):
-        if chunk.word.text in ("between", "with") and at and not _ELSEWHEN.search(sentence.text):
-            before = chunks[at - 1]
+    for at, chunk in enumerate(parse.chunks[1:], 1):
+        if chunk.word.text in _WITH_OTHERS:
             clause = parse.clause_at(at)
-            is_event = node.type in before.word.types and (clause is None or parse.tags[clause.verb] == "b")
-            is_meeting = clause is not None and clause.verb == at - 1 and before.word.lemma in ("meet", "catch up")
-            if is_event or (is_meeting and clause and clause_doubt(parse, clause) is None):
+            is_event = node.type in parse.chunks[at - 1].word.types and (
+                clause is None or parse.tags[clause.verb] == "b"
+            )
+            is_beside = chunk.word.text == "alongside" and clause is not None and _is_witnessed(parse, clause)
+            if (is_event and "plan" not in marks_between(parse, 0, at)) or is_beside:
                 yield at + 1
-    for clause in parse.clauses:
-        verb = chunks[clause.verb]
-        if clause_doubt(parse, clause) is not None:
-            continue
-        opener = parse.text[: chunks[clause.group].start].strip().lower()
-        if verb.tag == "b" and _is_roll_call(opener):
-            yield clause.verb + 1
-        elif verb.word.lemma == "meet" and parse.tags[clause.verb + 1] == "E" and not _ELSEWHEN.search(sentence.text):
-            yield clause.verb + 1
-        elif clause.passive and "presence" in verb.word.marks and parse.tags[clause.verb + 1] == "y":
-            if verb.word.lemma in ("join", "present", "represent", "open", "lead", "chair", "host", "facilitate"):
-                yield clause.verb + 2
-
-
-def _is_roll_call(opener: str) -> bool:
-    return bool(
-        re.search(
-            r"(?:present|attending|attendance|room|table|call|line|there|joining(?: \w+){0,2}|\bus\W?)$", opener[-40:]
-        )
-    )
+    opens_page = sentence.block is sentence.context.first_block and not sentence.block.is_item
+    if opens_page and not parse.clauses and (found := _NAMES_ALONE.match(parse.tags)):
+        if marks_between(parse, 0, len(parse.chunks)).isdisjoint(("absence", "negation", "plan")):
+            yield found.end()

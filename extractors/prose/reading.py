@@ -8,9 +8,9 @@ from functools import lru_cache
 from msgspec import structs
 
 from extractors.blocks import Block
-from extractors.dates import Tenure
 from extractors.model import Claim, Ref, Stance, Strength
-from extractors.prose.clauses import PAGE
+from extractors.prose.clauses import PAGE, Tense
+from extractors.prose.history import with_consequences
 from extractors.prose.lexicon import Change, Lexicon, lexicon_for
 from extractors.prose.names import own_ref
 from extractors.prose.presence import is_record, witnesses
@@ -18,7 +18,7 @@ from extractors.prose.referents import Context, Sentence
 from extractors.prose.sentences import sentence_spans
 from extractors.prose.sites import End, Finder, Site
 from extractors.prose.stance import doubt, marks_between
-from extractors.prose.tenure import Timing, event_date, timing
+from extractors.prose.tenure import Timer
 from extractors.schema import Schema
 
 PRESENCE_RULE = "presence"
@@ -26,13 +26,14 @@ PRESENCE_RULE = "presence"
 _MAX_PAIRS = 200
 _MAX_QUOTE = 400
 _PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("-", "") + "’‘“”–—", " "))
-_CAPITAL = re.compile(r"\s[^\W\da-z_]")
-_BARE_CUE = re.compile(r"\b(?:at|with|on|in|under|about)\s(?:the\s)?$|\b[Ee]x-$")
+_BARE_CUE = re.compile(r"\b(?:at|with|on|in|under|about|of|from|without)\s(?:the\s)?$|\b[Ee]x-$|['’]s $")
 
 
 def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) -> list[Claim]:
     """The claims that one page's blocks make, in reading order."""
-    context = Context(blocks, lexicon_for(schema))
+    if not blocks:
+        return []
+    context = Context(blocks, lexicon_for(schema), day_first)
     cue_words = _cue_words(context.lexicon)
     claims: list[Claim] = []
     for block in blocks:
@@ -41,7 +42,7 @@ def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) ->
         for sentence in _sentences(context, block):
             found: list[Claim] = []
             if _may_hold_claim(sentence, cue_words):
-                found += _stated(sentence, day_first)
+                found += _stated(sentence)
             if witnessed and is_record(sentence):
                 found += _witnessed(sentence, witnessed)
             if found:
@@ -51,7 +52,7 @@ def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) ->
                 for claim in _distinct(found):
                     claim.line, claim.text = line + claim.line, quote
                     claims.append(claim)
-    return _without_absentees(claims)
+    return with_consequences(_without_absentees(claims), schema)
 
 
 def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
@@ -71,7 +72,9 @@ def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
 @lru_cache(maxsize=8)
 def _cue_words(lexicon: Lexicon) -> frozenset[str]:
     """One word of each cue: the longest, as the rarest."""
-    cues = [word for word in lexicon.words.values() if (word.verb_cues or word.noun_cues) and word.tag != "b"]
+    cues = [
+        word for word in lexicon.words.values() if (word.verb_cues or word.noun_cues) and word.tag not in tuple("bops")
+    ]
     return frozenset(max(word.text.translate(_PUNCTUATION).split(), key=len) for word in cues)
 
 
@@ -84,40 +87,44 @@ def _may_hold_claim(sentence: Sentence, cue_words: frozenset[str]) -> bool:
     return any(_BARE_CUE.search(text, max(0, start - 12), start) for start in starts)
 
 
-def _stated(sentence: Sentence, day_first: bool | None) -> Iterator[Claim]:
+def _stated(sentence: Sentence) -> Iterator[Claim]:
     sites = Finder(sentence).sites()
     for site in sites:
-        if len(site.holders) * len(site.others) > _MAX_PAIRS or _is_explained_away(sentence, site, sites):
+        if len(site.holders) * len(site.others) > _MAX_PAIRS or _is_explained_away(sentence, site):
             continue
         for holder in site.holders:
             for other in site.others:
-                yield from _claims(sentence, site, holder, other, day_first)
+                yield from _claims(sentence, site, holder, other)
 
 
-def _is_explained_away(sentence: Sentence, site: Site, sites: list[Site]) -> bool:
+def _is_explained_away(sentence: Sentence, site: Site) -> bool:
     """Whether a loose verb means something else here: "joined Tolvex as an advisor", "was at Tolvex for lunch"."""
     parse, clause = sentence.parse, site.clause
     if clause is None or clause.verb != site.at or not (site.cue.loose or site.cue.change is not Change.NONE):
         return False
-    roles = [each for each in sites if each.clause is clause and parse.tag(each.start - 1) == "z"]
-    if roles and all(each.cue.relation != site.cue.relation for each in roles):
-        return True
+    if (post := parse.tags.find("z", site.at, clause.end)) > 0:
+        role = parse.chunks[parse.end_of(post + 1) - 1].word
+        relations = {cue.relation for cue in role.noun_cues}
+        if site.cue.relation not in relations and (relations or "plain" in role.marks):
+            return True
+    if site.cue.takes_object and site.cue.loose and site.cue.change is Change.NONE:
+        is_deed = sentence.block.date is not None and clause.tense is Tense.PAST
+        if is_deed or "N" in parse.tags[site.at : site.others[0].at]:
+            return True  # "Led the audit at Tolvex" tells of one day's work
     can_end = sentence.context.lexicon.schema.relations[site.cue.relation].can_end
     is_motion = bool(site.cue.prepositions) and site.cue.loose and can_end
     return is_motion and "visit" in marks_between(parse, clause.start, clause.end)
 
 
-def _claims(sentence: Sentence, site: Site, holder: End, other: End, day_first: bool | None) -> Iterator[Claim]:
+def _claims(sentence: Sentence, site: Site, holder: End, other: End) -> Iterator[Claim]:
     pairs = [(one, two) for one in _refs(sentence, holder) for two in _refs(sentence, other) if one != two]
     if not pairs:
         return
     parse, cue, date = sentence.parse, site.cue, sentence.block.date
     clause = site.clause if site.clause and site.clause.verb == site.at else holder.clause
     ends = (holder.at, PAGE if other.sentence else other.at)
-    if sentence.context.lexicon.schema.relations[cue.relation].can_end:
-        held = timing(parse, site, clause, ends, date, day_first)
-    else:
-        held = Timing(Tenure(event_date(parse, site, clause, ends, day_first) or (date if clause else None)))
+    timer = Timer(sentence, site, clause, max(ends))
+    held = timer.period() if sentence.context.lexicon.schema.relations[cue.relation].can_end else timer.moment()
     reason = doubt(parse, site, clause, ends[1])
     for one, two in pairs:
         source, target = (two, one) if cue.inverse else (one, two)

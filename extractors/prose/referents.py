@@ -7,7 +7,7 @@ from functools import cached_property
 from extractors.blocks import Block, Link
 from extractors.model import Form, Ref
 from extractors.prose.chunks import Chunk, read_chunks
-from extractors.prose.clauses import PAGE, Kind, Parse
+from extractors.prose.clauses import PAGE, UNSAID, Clause, Kind, Parse
 from extractors.prose.lexicon import Lexicon
 from extractors.prose.names import KnownNames, own_ref
 from extractors.prose.tagging import settle_tags
@@ -23,14 +23,21 @@ _PERSONS = {
 _PERSON_OF = {form: person for person, forms in _PERSONS.items() for form in forms.split()}
 _GENDERED = re.compile(r"\b(?:([Hh](?:e|is|im))|[Ss]he|[Hh]er)\b")
 _THEY = re.compile(r"\b[Tt]he(?:y|ir|m)\b")
+_WE = re.compile(r"\b(?:[Ww]e|us|[Oo]ur)\b")
+_OWNER = re.compile(r"E,?n$")
 _LOOKBACK = 3
+
+# Stands for the one such tie that the page's subject has, until `history.py` finds it.
+UNSAID_REF = Ref(Form.NAME)
 
 
 class Context:
     """What all the sentences of a page share."""
 
-    def __init__(self, blocks: list[Block], lexicon: Lexicon) -> None:
+    def __init__(self, blocks: list[Block], lexicon: Lexicon, day_first: bool | None) -> None:
+        self.day_first = day_first
         self._blocks = blocks
+        self.first_block = blocks[0]
         self.lexicon = lexicon
 
     @cached_property
@@ -48,8 +55,9 @@ class Context:
         return max(dict.fromkeys(uses), key=uses.count, default=None)
 
     @cached_property
-    def says_they(self) -> bool:
-        return _THEY.search(self._text) is not None
+    def is_first_person(self) -> bool:
+        """On a customer's page "they" are the customer, and "we" are somebody else."""
+        return len(_WE.findall(self._text)) > 2 * len(_THEY.findall(self._text))
 
 
 class Sentence:
@@ -73,6 +81,8 @@ class Sentence:
         """Whom the chunk at a position means. Empty if that is unclear."""
         if at == PAGE:
             return [own_ref(self.block.subject)]
+        if at == UNSAID:
+            return [UNSAID_REF]
         chunk = self.parse.chunks[at]
         if chunk.ref:
             return [chunk.ref]
@@ -92,11 +102,16 @@ class Sentence:
         if chunk.word.types:
             if node.type in chunk.word.types or self.text[chunk.start : chunk.start + 4].lower() == "this":
                 return own
-            return self._thing(at, depth, chunk.word.types) or ([] if node.type_known else own)
+            return self._thing(at, depth, chunk.word.types) or ([UNSAID_REF] if node.type_known else own)
+        if chunk.word.text in ("there", "here"):
+            is_place = "we" in allowed
+            nearest = self._thing(at, depth, set()) if chunk.word.text == "there" else []
+            return nearest or (own if is_place else [])
         if person is None:
-            return own if chunk.word.text == "this" else []
-        if person == "we":  # on a customer's page, "they" are the customer and "we" are somebody else
-            return own if person in allowed and not self.context.says_they else []
+            return own if chunk.word.text in ("this", "this one") else []
+        if person == "we":
+            is_own = self.context.is_first_person or "they" not in allowed
+            return own if person in allowed and is_own else []
         if person == "i":
             return own if person in allowed and self.context.gender is None else []
         fits_page = person in allowed or not node.type_known
@@ -116,12 +131,17 @@ class Sentence:
         if len(topic) == 1 and topic != own:
             return topic
         candidates = (ref for ref in self._mentions(at) if ref not in own and self._may_be(ref, person))
-        return [ref for ref in [next(candidates, None)] if ref]
+        if nearest := next(candidates, None):
+            return [nearest]
+        later = self.parse.subject_after(at)  # "During her years at Tolvex, Ila ..."
+        return [ref for each in later if each != PAGE and (ref := self.parse.chunks[each].ref)]
 
     def _it(self, at: int, depth: int, fits_page: bool) -> list[Ref]:
         own = [own_ref(self.block.subject)]
         parse = self.parse
         clause = parse.clause_at(at)
+        if parse.tags[at + 1] == "s" and (owner := _OWNER.search(parse.tags, max(0, at - 3), at)):
+            return self.refs(owner.start(), depth + 1)  # "Tolvex and its parent"
         if not fits_page:
             topic = self._topic(at, depth, "it") if parse.tags[at + 1] == "s" else []
             return topic if len(topic) == 1 and topic != own else self._thing(at, depth, set())
@@ -132,7 +152,8 @@ class Sentence:
             is_own_clause = clause is not None and found is not None and found > clause.verb
             return own if found is None or is_own_clause or self.block.subject.type_known else self.refs(found)
         topic = self._topic(at, depth, "it")
-        return topic if len(topic) == 1 and topic[0].form is not Form.NAME and self._may_be(topic[0], "it") else own
+        is_thing = len(topic) == 1 and topic[0].form is not Form.NAME and self._may_be(topic[0], "it")
+        return topic if is_thing and not (self.block.subject.type_known and self._looks_like(topic[0], "she")) else own
 
     def _thing(self, at: int, depth: int, types: set[str]) -> list[Ref]:
         """The nearest name before that is not the page's own, and not the subject that acts on it."""
@@ -164,16 +185,17 @@ class Sentence:
                 if said not in (None, person):
                     continue
                 refs = [ref for each in subject for ref in sentence.refs(each, depth + 1)]
-                if person in ("he", "she") and sentence.speaks_of(person, clause.verb, clause.end) and not said:
-                    return []  # "Oren hired her. She ..."
+                if not said and sentence._mentions_page(person, clause):
+                    return []  # "Mira hired her. She ..."
                 if len(refs) != 1 or person == "they" or self._may_be(refs[0], person):
                     return refs
         return []
 
-    def speaks_of(self, person: str, start: int, end: int) -> bool:
-        objects = ("him",) if person == "he" else ("her",)
-        tags, chunks = self.parse.tags, self.parse.chunks
-        return any(chunks[at].word.text in objects and tags[at + 1] != "s" for at in range(start, end))
+    def _mentions_page(self, person: str, clause: Clause) -> bool:
+        """Whether a clause about somebody else also uses this pronoun, which then keeps its meaning."""
+        same = {person, "this"} if person == "it" else {person}
+        words = [chunk.word.text for chunk in self.parse.chunks[clause.start : clause.end] if chunk.tag == "E"]
+        return person != "they" and any(_PERSON_OF.get(word, word) in same and word != "its" for word in words)
 
     def _recent(self) -> Iterator["Sentence"]:
         sentence: Sentence | None = self

@@ -13,9 +13,22 @@ from msgspec import Struct
 from extractors.errors import InvalidSchema
 from extractors.prose.tags import TAGS
 
-CueKind = Literal["verb", "state", "role", "title", "noun"]
+CueKind = Literal["verb", "state", "role", "title", "noun", "tie"]
 Side = Literal["holder", "other"]
-Take = Literal["list", "name", "subject", "main subject", "antecedent", "object", "earlier", "sibling", "page"]
+Take = Literal[
+    "list",
+    "one",
+    "name",
+    "subject",
+    "main subject",
+    "matter",
+    "antecedent",
+    "object",
+    "earlier",
+    "sibling",
+    "nearest",
+    "page",
+]
 Condition = Literal[
     "active",
     "passive",
@@ -24,14 +37,18 @@ Condition = Literal[
     "takes object",
     "elliptical",
     "definite",
-    "plural",
-    "where",
+    "singular",
+    "firm",
+    "not object",
+    "not passive",
+    "any holder",
     "piped",
     "changing",
     "not subject",
     "linked",
 ]
 
+WRITTEN = ("list", "one", "name")  # what stands at the `@`
 _NAME = re.compile(r"[a-z_]+")
 _UNBOUNDED = re.compile(r"[*+]|\{\d*,\}")
 
@@ -81,7 +98,7 @@ def compile_rules(source: str) -> list[Rule]:
 def _compile(rule: RuleText, named: dict[str, str]) -> Rule:
     if not (rule.matches and rule.rejects):
         raise InvalidSchema(f"prose rule {rule.name}: give a sentence that it matches and one that it rejects")
-    if (rule.before + rule.inside + rule.after).count("@") != (rule.takes in ("list", "name")):
+    if (rule.before + rule.inside + rule.after).count("@") != (rule.takes in WRITTEN):
         raise InvalidSchema(f"prose rule {rule.name}: write one @ if it takes a list or a name, and else none")
     patterns = [
         re.compile(_expand(pattern, named, rule.name) + anchor) if pattern else None

@@ -1,17 +1,19 @@
 """Applying the rules at one cue: who holds the relation, and to whom."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from extractors.prose.clauses import PAGE, Clause, Kind, Parse
-from extractors.prose.lexicon import Cue
+from extractors.prose.clauses import PAGE, UNSAID, Clause, Kind, Parse
+from extractors.prose.lexicon import Change, Cue
 from extractors.prose.referents import Sentence
-from extractors.prose.rules import Rule, Side, rules_for
+from extractors.prose.rules import WRITTEN, Rule, Side, rules_for
 from extractors.prose.tags import NAMES, NOUN_PHRASE, PREPOSITIONS, VERBS
 
 _REACH = 32  # how many chunks before a phrase a pattern may see
 _FROM = (frozenset[str](), frozenset(["from"]))  # a noun with no preposition of its own comes "from" its holder
+_SETTING = re.compile(r"[dxkRNECsaTpoynQ,]{0,16}?Q(?:dxo)?(?=d?E)")
 _PLACES = frozenset(("at", "in", "on"))
 
 
@@ -47,6 +49,7 @@ class Finder:
         self._prepositions = [
             (at, chunk.word.text) for at, chunk in enumerate(self._parse.chunks) if chunk.tag in PREPOSITIONS
         ]
+        self._relations = sentence.context.lexicon.schema.relations
         self._marked: dict[frozenset[str], str] = {}
         self._done: list[Site] = []
 
@@ -57,9 +60,24 @@ class Finder:
             if at in verbs:
                 if chunk.word.verb_cues and ("homograph" not in chunk.word.marks or verbs[at].governor):
                     self._try(chunk.word.verb_cues, at, at, verbs[at])
+            elif chunk.tag in "ops":
+                if chunk.word.noun_cues and parse.tag(at - 1) in NAMES and "E" in parse.tags[at + 1 : at + 3]:
+                    self._try(chunk.word.noun_cues, at, at - 1, parse.clause_at(at))
             elif chunk.tag in "RN" and parse.tags[at + 1] not in "ks" and self._is_head(at):
                 self._try(chunk.word.noun_cues, at, parse.start_of(at), parse.clause_at(at))
-        return [site for site in self._done if site.holders and site.others]
+        sites = [site for site in self._done if site.holders and site.others]
+        return sites + [setting for site in sites for setting in self._settings(site)]
+
+    def _settings(self, site: Site) -> Iterator[Site]:
+        """In "Ila made the call at the review", the review is where it was decided."""
+        parse = self._parse
+        for cue in self._sentence.context.lexicon.settings.get(site.cue.relation, ()):
+            tags = self._tags_for(cue.prepositions)
+            if found := _SETTING.match(tags, site.at + 1):
+                setting = Site(cue, site.at, site.start, site.clause, tags)
+                setting.holders = site.others if site.cue.inverse else site.holders
+                setting.others = [End(at, "setting") for at in parse.list_from(found.end(), tags, ())[:1]]
+                yield setting
 
     def _is_head(self, at: int) -> bool:
         """In "investor day" the role only describes another noun."""
@@ -98,24 +116,43 @@ class Finder:
         parse = self._parse
         chunks, tags = parse.chunks, parse.tags
         if clause and clause.verb == at:
-            return frozenset(["passive" if clause.passive else "active"])
+            return frozenset(["passive"] if clause.passive else ["active", "not passive"])
         following = next((each for each in parse.clauses if each.verb > at), None)
         is_subject = following is not None and following.start <= at and following.kind is Kind.MAIN
         is_subject = is_subject and following is not None and not following.subject
         is_indefinite = chunks[start].word.text in ("a", "an") or "s" in tags[start:at]
         facts = {
+            "not passive": True,
             "not subject": not is_subject,
+            "not object": tags[at] in "so" or self._stands_alone(at),
+            "singular": not chunks[at].word.is_plural,
             "definite": parse.tag(start - 1) == "z" or not is_indefinite,
             "changing": clause is not None and bool(chunks[clause.verb].word.marks & {"beginning", "stopping"}),
             "linked": "E" in tags[start:at] or tags[at + 1] in NAMES or "former" in chunks[start].word.marks,
         }
         return frozenset(name for name, holds in facts.items() if holds)
 
+    def _stands_alone(self, at: int) -> bool:
+        """Whether a preposition belongs to the name before it, and not to a verb as in "met Ila at Tolvex"."""
+        parse = self._parse
+        start = parse.start_of(at - 1)
+        if parse.chunks[at].word.text == "from" and parse.tag(start - 1) in "pyn,":
+            clause = parse.clause_at(at)
+            return clause is None or not any(
+                "from" in cue.prepositions for cue in parse.chunks[clause.verb].word.verb_cues
+            )
+        return at - 1 in parse.subjects or parse.tag(start - 1) == ";"
+
     def _cue_conditions(self, site: Site) -> set[str]:
         cue, clause = site.cue, site.clause
         conditions = {"prepositional" if cue.prepositions else "transitive"}
         if cue.takes_object:
             conditions.add("takes object")
+        if not cue.loose:
+            conditions.add("firm")
+        relation = self._relations[cue.relation]
+        if not (relation.sources or relation.targets or cue.inverse):
+            conditions.add("any holder")
         if cue.elliptical:
             conditions.add("elliptical")
         if clause and clause.antecedent:
@@ -129,12 +166,12 @@ class Finder:
         has_found = False
         for rule in rules_for(site.cue.kind, side, conditions):
             at = _match(rule, site)
-            if at is None or (has_found and rule.text.takes not in ("list", "name")):
+            if at is None or (has_found and rule.text.takes not in WRITTEN):
                 continue
             ends = self._take(rule, site, side, at)
             yield from ends
             has_found |= bool(ends)
-            if not rule.text.goes_on or (ends and rule.text.takes not in ("list", "name")):
+            if not rule.text.goes_on or (ends and rule.text.takes not in WRITTEN):
                 return
 
     def _take(self, rule: Rule, site: Site, side: Side, at: int) -> list[End]:
@@ -145,6 +182,13 @@ class Finder:
             case "list":
                 found = parse.list_from(at, site.tags, parse.subjects)
                 said = said or (self._naming_clause(site, at) if side == "holder" else None)
+            case "one":
+                found = parse.list_from(at, site.tags, ())[:1]
+            case "matter":
+                found = [PAGE] if clause and parse.is_own_matter(clause) else []
+            case "nearest":
+                found = [each for each in range(site.start) if parse.chunks[each].is_link]
+                found = found if len(found) == 1 else []
             case "name":
                 is_shared = side == "holder" and parse.chunks[site.at].word.is_plural
                 found = parse.subject_ending(at)[0] if is_shared else [at]
@@ -172,6 +216,9 @@ class Finder:
             return parse.subject_after(site.at)  # "As CTO of Tolvex, she ..."
         if clause is None or (site.at != clause.verb and "seeming" in parse.chunks[clause.verb].word.marks):
             return []
+        if site.start == clause.verb + 1 and parse.tags[clause.verb] == "G" and not clause.passive:
+            is_entitled = "entitling" in parse.chunks[clause.verb].word.marks and clause.subject == [PAGE]
+            return [PAGE] if is_entitled else []
         return clause.subject or []
 
     def _naming_clause(self, site: Site, at: int) -> Clause | None:
@@ -188,7 +235,7 @@ class Finder:
 
     def _page(self, site: Site, side: Side) -> list[int]:
         """The page, if it is known to be of a type that this end takes."""
-        relation = self._sentence.context.lexicon.schema.relations[site.cue.relation]
+        relation = self._relations[site.cue.relation]
         types = relation.sources if (side == "holder") != site.cue.inverse else relation.targets
         node = self._sentence.block.subject
         return [PAGE] if node.type_known and node.type in (types or relation.loose_types) else []
@@ -209,6 +256,9 @@ class Finder:
         named = parse.list_from(clause.verb + 1, parse.tags, ())
         if named and named[0] < site.start and parse.tag(site.start - 1) == "z" and named[0] + 2 >= site.start:
             return named[:1]
+        before = parse.before_aside(site.start - 2) if site.start > 3 and parse.tags[site.start - 1] == "z" else 0
+        if parse.tags[before] == "E" and parse.chunks[parse.start_of(before) - 1].word.text in ("at", "for"):
+            return [before]  # "carried the pager for Tolvex as an SRE"
         fronted = parse.tags.rfind(";", 0, clause.start) + 1
         if parse.tags[fronted : clause.start] in ("pE,", "pE") and parse.chunks[fronted].word.text == "at":
             return [fronted + 1]
@@ -245,6 +295,8 @@ class Finder:
         if page := self._page(site, "other"):
             return [End(page[0], "")]
         previous = self._sentence.previous
+        if site.cue.change is Change.ENDS and self._sentence.block.date and not self._sentence.links:
+            return [End(UNSAID, "")]
         if site.cue.kind == "verb" and previous and len(previous.links) == 1 and not self._sentence.links:
             linked = [at for at, chunk in enumerate(previous.parse.chunks) if chunk.is_link]
             stated = (

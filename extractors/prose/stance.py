@@ -39,7 +39,7 @@ def doubt(parse: Parse, site: Site, clause: Clause | None, other: int) -> str | 
             marks |= marks_between(parse, start, site.start)
         if reason := _reason(marks - {"condition"}):
             return reason
-    if any(chunk.word.text == "or" for chunk in parse.chunks[site.at : other + 2]) and other > site.at:
+    if other > site.at and any(chunk.word.text == "or" for chunk in parse.chunks[max(0, site.start - 1) : other + 2]):
         return (clause and clause_doubt(parse, clause)) or SUPPOSED
     if not clause:
         return None

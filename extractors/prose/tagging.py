@@ -5,12 +5,13 @@ import re
 from extractors.prose.chunks import NO_WORD, Chunk
 from extractors.prose.inflect import VerbForm
 from extractors.prose.lexicon import Lexicon, Word
+from extractors.prose.paraphrase import paraphrased
 from extractors.prose.tags import NOUNS, VERBS
 
 _EDGE = Chunk(";", 0, 0)
 _SUBJECT_PRONOUNS = frozenset(("he", "she", "we", "they", "i"))
 _SOME_VERB = Word("", verb_tag="V", form=VerbForm.PRESENT)
-_FRAGMENT = re.compile(r"(?:^|(?<=[,;:<n]))(?:a{1,2}(?=pd?[EC])|(?=pd?[EC]k?T(?:$|[,;>n])))")
+_INSIDE_TITLE = re.compile(r"R(?=[Cx]{1,2}R)|[dsbz][xk]{1,2}n(?=x{1,3}R)")
 _PAST = VerbForm.PAST | VerbForm.PARTICIPLE
 
 
@@ -21,14 +22,22 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]
         word, tag = chunk.word, chunk.tag
         if tag in "CT" or chunk.ref:
             pass
+        elif word.text in ("'d", "’d") and following.word.form & VerbForm.PARTICIPLE:
+            chunk.tag, chunk.word = "h", lexicon.words["had"]
+        elif word.text == "see" and last.tag in ",<;:" and following.tag == "E":
+            chunk.tag = "j"
+        elif word.text in ("there", "here") and settled and _takes_place(settled[-1]) and following.tag != "p":
+            settled.append(Chunk("p", chunk.start, chunk.start, lexicon.words["at"]))
+            chunk.tag = "E"
         elif tag == "s":
             if not _settle_apostrophe(text, chunk, last, following, lexicon):
                 continue
-        elif "possessor" in word.marks and (following.tag in NOUNS or following.word.text in ("first", "then", "last")):
+        elif "possessor" in word.marks and _is_owned(chunk, following):
             settled.append(chunk)
             chunk = Chunk("s", chunk.end, chunk.end)
         elif word.verb_tag and tag not in "bh" and _is_verb(chunk, last, following):
-            chunk.tag = word.verb_tag
+            if not _is_modifier(chunk, settled, following):
+                chunk.tag = word.verb_tag
         elif tag == "x" and not word.verb_tag and _must_be_verb(text, chunk, last, settled):
             chunk.tag, chunk.word = "V", _SOME_VERB
         elif tag == "a" and last.tag in "ds" and last.word.text != "this":
@@ -44,7 +53,34 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]
         settled.append(chunk)
         if chunk.tag != "a":
             last = chunk
-    return _with_copulas(text, _with_descriptions(settled), lexicon)
+    return paraphrased(text, _with_descriptions(_with_long_titles(settled)), lexicon)
+
+
+def _takes_place(chunk: Chunk) -> bool:
+    cues = chunk.word.verb_cues + chunk.word.noun_cues
+    return chunk.tag != "b" and any("at" in cue.prepositions for cue in cues)
+
+
+def _is_owned(possessor: Chunk, following: Chunk) -> bool:
+    """Tell "her team" from "hired her"."""
+    return possessor.word.text != "her" or following.tag in NOUNS or following.word.text in ("first", "then", "most")
+
+
+def _is_modifier(verb: Chunk, settled: list[Chunk], following: Chunk) -> bool:
+    """Whether a participle only describes a noun: "visiting professor", "a wholly owned unit"."""
+    if verb.word.form & VerbForm.GERUND:
+        is_action = verb.word.verb_tag in "BG" or verb.word.lemma in ("be", "play")
+        return following.tag == "R" and not following.word.is_plural and not is_action
+    if not verb.word.form & _PAST or following.tag not in NOUNS or len(settled) < 2:
+        return False
+    return settled[-1].tag == "x" and settled[-1].word.tag == "a"
+
+
+def _with_long_titles(chunks: list[Chunk]) -> list[Chunk]:
+    """Keep "Chief Revenue Officer" and "sales and marketing lead" in one phrase each."""
+    for found in _INSIDE_TITLE.finditer("".join([chunk.tag for chunk in chunks])):
+        chunks[found.end() - 1].tag = "x"
+    return chunks
 
 
 def _settle_apostrophe(text: str, chunk: Chunk, last: Chunk, following: Chunk, lexicon: Lexicon) -> bool:
@@ -72,7 +108,7 @@ def _is_verb(chunk: Chunk, last: Chunk, following: Chunk) -> bool:
         return True
     if last.tag in "ds":
         return last.word.text == "this" and bool(form & (VerbForm.PRESENT | VerbForm.PAST))
-    if form is VerbForm.PARTICIPLE and not word.lemma and last.tag in "xopt":  # "the best part of"
+    if form is VerbForm.PARTICIPLE and not word.lemma and last.tag in "xoptz":  # "the best part of"
         return False
     is_noun = chunk.tag != "x"
     has_object = following.tag in "dE"
@@ -84,15 +120,17 @@ def _is_verb(chunk: Chunk, last: Chunk, following: Chunk) -> bool:
         return last.tag in NOUNS + "n,;:<>T"
     if form & VerbForm.GERUND:
         if is_noun or "guessed" in word.marks:
-            return last.tag == "b" or (last.tag in "c,;py" and has_object)
+            return (
+                last.tag == "b" or (last.tag in "c,;pyET" and has_object) or (last.tag == "E" and following.tag in "pt")
+            )
         return last.tag not in "xRN" or following.tag not in "xkRN"
+    has_preposition = following.tag != "o" and any(following.word.text in cue.prepositions for cue in word.verb_cues)
     if is_noun:
-        return (
-            following.tag in "dE"
-            and (last.tag == "t" or (last.tag in "ECn" and not following.ref))
-            or (last.tag in "EC" and word.tag == "k" and following.tag in "Et")
-        )
-    return last.tag in "ECkn,;:t>" or last.word.lemma == "help" or (last.tag in "xR" and following.tag in "Ep")
+        takes_object = following.tag == "d" or (following.tag == "E" and (word.tag == "k" or not following.ref))
+        return (last.tag == "t" and has_object) or (last.tag in "ECn" and (takes_object or has_preposition))
+    if last.tag in "ECkxR>":  # a plural subject, or a longer noun such as "the Tolvex finance team"
+        return has_object or has_preposition or (last.tag in "EC" and following.tag in "Ca,;")
+    return last.tag in "n,;:t" or last.word.lemma == "help"
 
 
 def _must_be_verb(text: str, chunk: Chunk, last: Chunk, settled: list[Chunk]) -> bool:
@@ -116,27 +154,3 @@ def _with_descriptions(chunks: list[Chunk]) -> list[Chunk]:
                 del merged[-size:]
         merged.append(chunk)
     return merged
-
-
-def _with_copulas(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
-    """Supply the "be" that notes leave out: "Previously at Tolvex", "with Tolvex since 2020", "ex-Tolvex"."""
-    tags = "".join([chunk.tag for chunk in chunks])
-    gaps: dict[int, tuple[str, ...]] = {}
-    for found in _FRAGMENT.finditer(tags):
-        at = found.end()
-        if found.group():
-            is_timed = any(chunk.word.marks & {"former", "current", "over"} for chunk in chunks[found.start() : at])
-        else:
-            time = chunks[tags.index("T", at)]
-            is_timed = text[time.start : time.end].startswith(("since", "from", "until"))
-        if is_timed and (
-            found.start() or "," not in tags[at : at + 4] or tags[at:].count("E") < 2 or not found.group()
-        ):
-            gaps[at] = ("be",)
-    for at, chunk in enumerate(chunks[:-1], 1):
-        if chunk.word.text == "ex" and tags[at] in "EC" and tags[at + 1 : at + 2] not in tuple("xkR"):
-            chunk.tag, gaps[at] = "a", ("be", "at")
-    for at in sorted(gaps, reverse=True):
-        supplied = [lexicon.words[word] for word in gaps[at]]
-        chunks[at:at] = [Chunk(word.tag, chunks[at].start, chunks[at].start, word) for word in supplied]
-    return chunks

@@ -18,6 +18,7 @@ TAGS = {
     "naming": "G",
     "leading": "L",
     "having": "H",
+    "completing": "F",
     "raising": "U",
     "listing": "I",
     "other": "V",
@@ -28,6 +29,7 @@ TAGS = {
     "preposition": "p",
     "own": "Q",  # the preposition that the cue at hand was declared with
     "including": "i",
+    "citing": "j",
     "and": "n",
     "comma": ",",
     "opening": "<",
@@ -44,6 +46,6 @@ TAGS = {
 NAMES = "EC"
 NOUNS = "ECxkRN"
 NOUN_PHRASE = NOUNS + "ds"
-VERBS = "BGLHUIV"
+VERBS = "BGLHFUIV"
 AUXILIARIES = "bhm"
 PREPOSITIONS = "oyztp"

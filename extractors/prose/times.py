@@ -16,10 +16,11 @@ _TAIL = re.compile(
 )
 _UNDATED = re.compile(
     rf"\b(?:[Ii]n|[Oo]n|[Ss]ince|[Uu]ntil|[Aa]s of|[Ll]ast|[Tt]his) (?:\d\d? )?(?:{_MONTH})\b(?: \d\d?\b)?"
+    r"|\b(?:[Ss]ince then|[Ff]rom then(?: on)?|[Aa]t (?:which|that) point|[Tt](?:hat|he) same (?:day|week|month|year))\b"
     r"|\b(?:[Ff]or (?:[\w-]{1,12} ){1,3}(?:years?|months?|decades?)|\w{1,8} (?:years?|months?|weeks?) (?:ago|later|earlier))\b"
 )
 _MAY_BE_UNDATED = re.compile(
-    rf"year|month|decade|week|{'|'.join(dict.fromkeys(month[:3].title() for month in MONTHS))}"
+    rf"year|month|decade|week| then| point|same day|{'|'.join(dict.fromkeys(month[:3].title() for month in MONTHS))}"
 )
 _REACH = 48
 

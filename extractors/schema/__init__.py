@@ -44,6 +44,7 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     inverse_roles: tuple[str, ...] = ()  # TARGET is the "employer" of SOURCE
     nouns: tuple[str, ...] = ()  # SOURCE's "stake in" TARGET; with no preposition, SOURCE leads TARGET's "round"
     title_prepositions: tuple[str, ...] = ()  # SOURCE is an engineer, or has any other job title, "at" TARGET
+    name_prepositions: tuple[str, ...] = ()  # SOURCE "from" TARGET, with nothing more said; always loose
     # Loose wording counts only where the types of both ends are known to fit.
     loose_phrases: tuple[str, ...] = ()
     inverse_loose_phrases: tuple[str, ...] = ()
@@ -53,12 +54,19 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     loose_title_prepositions: tuple[str, ...] = ()
     loose_types: tuple[str, ...] = ()  # what loose wording needs of both ends, where the relation takes any type
     prose_excludes: tuple[str, ...] = ()  # types of which its wording means something else: people "replace" people
+    loose_excludes: tuple[str, ...] = ()  # likewise, for loose wording alone
     # Verbs of joining and leaving are loose unless they are among the phrases too.
     starts: tuple[str, ...] = ()
     inverse_starts: tuple[str, ...] = ()
     ends: tuple[str, ...] = ()
     inverse_ends: tuple[str, ...] = ()
+    starting_nouns: tuple[str, ...] = ()
+    ending_nouns: tuple[str, ...] = ()
     elliptical: tuple[str, ...] = ()  # those of the above that may leave their object unsaid: "she left"
+    setting_of: dict[str, tuple[str, ...]] = {}  # where that relation is stated, these prepositions lead to a target
+    also_ends: tuple[str, ...] = ()  # ties that a page's subject loses with this one
+    one_at_a_time: bool = False  # a dated new target ends the one before
+    yields_to: tuple[str, ...] = ()  # a third page's prose gives way where the ends' own pages state one of these
     presence: tuple[str, ...] = ()  # on the target's page, whoever did one of these is a source: "spoke"
     absence: tuple[str, ...] = ()  # and whoever is said to have done or been one of these is not: "absent"
     asks: tuple[str, ...] = ()  # wordings that are safe in a question but too loose to extract with
@@ -71,7 +79,7 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
         ends = {source_type, target_type}
         if claim.needs_types and self.loose_types:
             return ends.issubset(self.loose_types)
-        return ends.isdisjoint(self.prose_excludes)
+        return ends.isdisjoint(self.prose_excludes + self.loose_excludes if claim.needs_types else self.prose_excludes)
 
 
 class Schema:

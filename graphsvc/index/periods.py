@@ -55,7 +55,9 @@ def _as_end(date: str) -> str:
 
 def _events(stated: list[Claim], implied: list[Claim]) -> set[_Event]:
     claims = stated + implied
-    range_ends = {claim.until for claim in claims if claim.since and claim.until and not _same(claim.since, claim.until)}
+    range_ends = {
+        claim.until for claim in claims if claim.since and claim.until and not _same(claim.since, claim.until)
+    }
     events = {_Event(_as_end(claim.until), _Kind.END, claim.until, claim.ended) for claim in claims if claim.until}
     ends = [event.date for event in events]
     for claim in stated:

@@ -1,0 +1,48 @@
+"""Turns of phrase that are respelled as plainer ones, so that no rule needs to know them."""
+
+import re
+
+from extractors.prose.chunks import Chunk
+from extractors.prose.lexicon import Lexicon
+from extractors.prose.tags import VERBS
+
+_VERBLESS = re.compile(r"(?:^|(?<=[,;:<n]))(?:(?:a{1,2}|c)(?=[po]d?[EC])|(?=pd?[EC]k?T(?:$|[,;>n])))")
+_CANNOT = re.compile(rf"(?:[mh]a{{0,2}}[{VERBS}x]|ba?x)[dxka]{{0,3}}p")
+
+
+def paraphrased(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
+    tags = "".join([chunk.tag for chunk in chunks])
+    edits = _missing_copulas(text, chunks, tags) | (_needs(chunks, tags) if "without" in text else {})
+    for (start, end), spelled in sorted(edits.items(), reverse=True):
+        words, at = [lexicon.words[word] for word in spelled], chunks[start].start
+        chunks[start:end] = [Chunk(word.tag or word.verb_tag, at, at, word) for word in words]
+    return chunks
+
+
+def _missing_copulas(text: str, chunks: list[Chunk], tags: str) -> dict[tuple[int, int], tuple[str, ...]]:
+    """Notes leave "be" out: "Previously at Tolvex", "with Tolvex since 2020", "while at Tolvex", "ex-Tolvex"."""
+    edits: dict[tuple[int, int], tuple[str, ...]] = {}
+    for found in _VERBLESS.finditer(tags):
+        at = found.end()
+        if found.group() == "c":
+            if chunks[at - 1].word.text in ("while", "whilst"):
+                edits[at, at] = ("was",)
+        elif found.group():
+            if any(chunk.word.marks & {"former", "current", "over"} for chunk in chunks[found.start() : at]):
+                edits[at, at + (tags[at] == "o")] = ("be", "at") if tags[at] == "o" else ("be",)
+        elif text.startswith(("since", "from", "until"), chunks[tags.index("T", at)].start):
+            edits[at, at] = ("be",)
+    for at, chunk in enumerate(chunks[:-1], 1) if "x-" in text else ():
+        if chunk.word.text == "ex" and tags[at] in "EC" and tags[at + 1 : at + 2] not in tuple("xkR"):
+            edits[at - 1, at] = ("formerly", "at") if tags[at - 2 : at - 1] == "b" else ("formerly", "be", "at")
+    return edits
+
+
+def _needs(chunks: list[Chunk], tags: str) -> dict[tuple[int, int], tuple[str, ...]]:
+    """What "cannot start without" a thing, or "is useless without" it, needs it."""
+    return {
+        found.span(): ("needs",)
+        for found in _CANNOT.finditer(tags)
+        if chunks[found.end() - 1].word.text == "without"
+        and any(each.word.marks & {"negation", "helpless"} for each in chunks[found.start() : found.end() - 1])
+    }
