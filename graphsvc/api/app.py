@@ -33,11 +33,11 @@ def create_app(workspace: Workspace, *, read_only: bool = False) -> Litestar:
         openapi_config=OpenAPIConfig(
             title="graphsvc",
             version=version("graphsvc"),
-            path="/",
+            path="/openapi.json",
             components=Components(security_schemes={"token": SecurityScheme(type="http", scheme="bearer")}),
             security=[{"token": []}, {}],
             use_handler_docstrings=True,
-            render_plugins=[JsonRenderPlugin(path="/openapi.json")],
+            render_plugins=[JsonRenderPlugin(path="/")],
         ),
     )
     # Litestar's own middleware runs only once a route has matched.

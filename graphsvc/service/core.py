@@ -101,7 +101,7 @@ class Service:
         """Make one commit, all or nothing. `prepare` runs under the vault's lock, so what it reads stays true."""
         with self.workspace.writing() as vault, (index := self.index).exclusive():
             changes = prepare()
-            pages = {slug: page for slug, data in changes.items() if (page := self._admit(slug, data))}
+            pages = {slug: page for slug, data in changes.items() if (page := self.admit(slug, data))}
             # Edges are reported against the files that are being replaced, even if those were edited a moment ago.
             index.catch_up(changes)
             commit = vault.commit(changes, message, self.grant.name)
@@ -122,7 +122,7 @@ class Service:
         added, removed, changed = (each[:MAX_LISTED_EDGES] for each in listed)
         return Written(commit, etags, added, removed, changed, warnings)
 
-    def _admit(self, slug: str, data: bytes | None) -> Page | None:
+    def admit(self, slug: str, data: bytes | None) -> Page | None:
         """Refuse a change that is outside the grant or that the index could not take in."""
         if not self.grant.write.prefixes:
             raise NotAllowed("Writing is not allowed here: the server or your token is read-only.")

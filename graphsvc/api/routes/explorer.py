@@ -25,4 +25,4 @@ def get_explorer() -> File:
 
 
 _files = create_static_files_router("/static", [STATIC])
-routes = [Router("/", route_handlers=[_files], response_headers=_HEADERS), *insight.routes]
+routes = [Router("/", route_handlers=[get_explorer, _files], response_headers=_HEADERS), *insight.routes]
