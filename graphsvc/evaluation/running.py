@@ -22,7 +22,7 @@ from graphsvc.service.indexing import unreadable_files
 from graphsvc.service.status import status
 
 Stage = Callable[[str], AbstractContextManager[Progress | None]]  # shows the progress of the step with this name
-_NAMED_PAGES = 5
+_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,7 @@ def run_suite(suite: Suite, vault: Path | None, options: Options, stage: Stage =
                 report.warnings.append("The vectors could not be computed, so `full` is graph and text alone.")
         with stage("Asking") as progress:
             report.attempts = list(_ask_all(service, questions, arms, progress))
-    said = Counter(warning for each in report.attempts for warning in each.warnings)
-    report.warnings += [f"{warning} (in {count} of {len(report.attempts)} replies)" for warning, count in said.items()]
+    report.warnings += _reply_warnings(report.attempts)
     # Some of the families are not `all`, whose threshold must not be met by an easier part.
     pooled = ALL if len(questions) == len(suite.questions) else "+".join(dict.fromkeys(options.families))
     report.families = family_rows(report.attempts, pooled)
@@ -110,7 +109,7 @@ def _page_warnings(service: Service, suite: Suite) -> Iterator[str]:
         absent = sorted(slug for slug in suite.labelled_slugs() if graph.find(slug) is None)
     if absent:
         yield (
-            f"The labels name pages that are not in the vault ({len(absent)}): {', '.join(absent[:_NAMED_PAGES])}."
+            f"The labels name pages that are not in the vault ({len(absent)}): {', '.join(absent[:_EXAMPLES])}."
             " A slug is the file's path without .md, exactly as spelled."
         )
 
@@ -133,3 +132,11 @@ def _ask_all(
             yield attempt(service, question, arm, stages)
         if progress:
             progress(done, len(questions))
+
+
+def _reply_warnings(attempts: list[Attempt]) -> Iterator[str]:
+    said = Counter(warning for each in attempts for warning in each.warnings)
+    for warning, count in said.most_common(_EXAMPLES):
+        yield f"{warning} (in {count} of {len(attempts)} replies)"
+    if len(said) > _EXAMPLES:
+        yield f"The replies gave {len(said) - _EXAMPLES} other warnings, which --json shows."

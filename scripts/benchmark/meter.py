@@ -32,6 +32,10 @@ class Meter:
         yield
         self.milliseconds.append((time.perf_counter() - started) * 1000)
 
+    def has_spent(self, seconds: float) -> bool:
+        """Leaves out the first call, which may have had libraries to load."""
+        return sum(self.milliseconds[1:]) > seconds * 1000
+
     def timing(self, name: str) -> Timing:
         calls = len(self.milliseconds)
         p50, p95 = (percentile(self.milliseconds, share) for share in (0.5, 0.95))
@@ -58,12 +62,11 @@ def time_calls(
     name: str, process: psutil.Process, call: Callable[[_Item], object], items: Iterable[_Item], seconds: float
 ) -> Timing:
     """One call for each item, until they or the seconds run out."""
-    deadline = time.monotonic() + seconds
     with metering(process) as meter:
         for item in items:
             with meter.call():
                 call(item)
-            if time.monotonic() > deadline:
+            if meter.has_spent(seconds):
                 break
     return meter.timing(name)
 

@@ -110,7 +110,7 @@ def time_cli(bench: Bench) -> None:
             with metering() as meter:
                 for sample in samples:
                     run([*GRAPHSVC, *_command(bench, operation, sample)], bench.vault, meter)
-                    if sum(meter.milliseconds) > bench.settings.seconds * 1000:
+                    if meter.has_spent(bench.settings.seconds):
                         break
             bench.results.timings.append(meter.timing(f"cli {name}"))
     note_untimed(bench, "Commands", COMMANDS, [*_TIMED_BY_SECTIONS, *(each.cli[0] for each in chosen.values())])
