@@ -51,6 +51,8 @@ class Document:
         """Put lines after the last text above `before`, set off by blank lines. Returns the first one's number."""
         at = self.end_of_text(before)
         above = [""] if at > 1 and not tight else []
+        if above and at <= len(self) and not "".join(self.lines(at, at + 2)).strip():
+            at, above = at + 1, []  # there is a blank line to spare
         below = [""] if at <= len(self) and self.line(at).strip() else []
         self.replace(at, at, [*above, *lines, *below])
         return at + len(above)

@@ -81,6 +81,11 @@ class Source:
                 syntax = Syntax.ANGLED if group == "angled" else Syntax.DESTINATION
                 yield Written(*match.span(group), syntax, text, destination_ref(text), match.span())
 
+    def says(self, name: str) -> bool:
+        """Whether the name may stand anywhere but in a link. It is quick, and errs towards yes."""
+        spelled = name.encode()
+        return not name.isascii() or self._data.count(spelled) > sum(spelled in match[0] for match in self._matches)
+
     def line_of(self, link: Written) -> int:
         return bisect_right(self._line_starts, link.start)
 

@@ -5,10 +5,11 @@ from extractors.errors import ExtractorError
 from extractors.header import Header, read_header
 from extractors.markdown import TIMELINE_MARK, Kind, Part, read_parts
 from extractors.names import field_key
+from extractors.structure.labels import label_key
+from extractors.structure.wording import WORDING
 from graphsvc.editing.document import Document
 from graphsvc.errors import LimitExceeded
 
-_TIMELINE_HEADINGS = ("timeline", "history")
 _SECTION_LEVEL = 2
 
 
@@ -25,9 +26,9 @@ class Outline:
     def __init__(self, document: Document) -> None:
         self.header = header_of(document)
         self.parts = read_parts(self.header.body, self.header.body_line)
-        self.headings = [part for part in self.parts if part.kind is Kind.HEADING and not part.quoted]
+        self.headings = [part for part in self.parts if part.kind is Kind.HEADING]
         self.end = len(document) + 1
-        self.timeline = next(filter(_starts_timeline, self.parts), None)
+        self.timeline = next((part for part in self.parts if _starts_timeline(part) and part is not self.title), None)
 
     @property
     def summary_end(self) -> int:
@@ -58,5 +59,5 @@ class Outline:
 
 def _starts_timeline(part: Part) -> bool:
     if part.kind is Kind.HEADING:
-        return part.level > 1 and field_key(part.text) in _TIMELINE_HEADINGS
-    return part.kind is Kind.PARAGRAPH and part.text.strip().lower().startswith(TIMELINE_MARK)
+        return part.level <= _SECTION_LEVEL and label_key(part.text) in WORDING.timeline_headings
+    return part.text.lower() == TIMELINE_MARK

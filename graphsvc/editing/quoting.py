@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from graphsvc.errors import InvalidInput
+from graphsvc.index.when import is_date
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
 _OPENS_BLOCK = re.compile(
@@ -14,9 +15,11 @@ _OPENS_BLOCK = re.compile(
 )
 _NUMBERED = re.compile(r"^([ \t]*\d+)([.)](?:[ \t]|$))")
 _FIELD_MARK = re.compile(r"([\[(][^\[\]():]{1,52})::|::(?=[\s\[]|$)")
+_CODE = re.compile(r"(?<![`\\])(`[^`]+`)(?!`)")
+_HIDES = re.compile(r"<(?=[A-Za-z!/?])|%(?=%)|`")  # opens HTML, a comment, or code that is not closed
+_HARMLESS = {"<": "&lt;", "%": "%\\", "`": "&#96;"}
 _MARKUP = re.compile(r"([\\`*\[\]<&~]|(?<![^\W_])_|_(?![^\W_])|(?<=%)%|#$)")
 _PLAIN_SCALAR = re.compile(r"[^\W_][\w ./-]*(?<! )")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def one_line(text: str) -> str:
@@ -25,9 +28,8 @@ def one_line(text: str) -> str:
 
 def phrase(text: str) -> str:
     """For the middle of a line. Links and emphasis work; nothing can hide what follows or declare a field."""
-    pieces = re.split(r"(`[^`]+`)", one_line(text))
-    pieces[::2] = [piece.replace("<", "&lt;").replace("%%", r"%\%") for piece in pieces[::2]]
-    pieces[::2] = [_FIELD_MARK.sub(r"\1`::`", piece) for piece in pieces[::2]]
+    pieces = _CODE.split(_FIELD_MARK.sub(r"\1`::`", one_line(text)))
+    pieces[::2] = [_HIDES.sub(lambda mark: _HARMLESS[mark[0]], piece) for piece in pieces[::2]]
     return "".join(pieces)
 
 
@@ -56,7 +58,9 @@ def yaml_value(value: Any) -> str:
         return "{" + ", ".join(f"{yaml_value(key)}: {yaml_value(each)}" for key, each in value.items()) + "}"
     if not isinstance(value, str):
         return json.dumps(value)
-    if _DATE.fullmatch(value) or (_PLAIN_SCALAR.fullmatch(value) and _reads_as_text(value)):
+    if (len(value) == len("YYYY-MM-DD") and is_date(value)) or (
+        _PLAIN_SCALAR.fullmatch(value) and _reads_as_text(value)
+    ):
         return value
     return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=1 << 30).rstrip("\n")
 

@@ -11,7 +11,7 @@ from extractors.header import repair_header
 from graphsvc.editing.document import Document
 from graphsvc.editing.fields import field_value, set_field
 from graphsvc.editing.links import Source, Syntax, wikilink
-from graphsvc.editing.quoting import frontmatter, literal, one_line, paragraphs
+from graphsvc.editing.quoting import frontmatter, literal, one_line
 from graphsvc.errors import InvalidInput
 
 DATABASE = "brain.db"
@@ -88,11 +88,12 @@ class Brain:
     def decision_page(self, decision: Decision) -> bytes:
         title = one_line(decision.decision)[:_LONGEST_TITLE]
         fields = {"type": "decision", "title": title, "project": decision.project, "date": decision.created_at[:10]}
-        lines = [*frontmatter(fields | {_ID_KEY: f"D{decision.id}"}), f"# {literal(title)}", ""]
-        lines += paragraphs(decision.decision)
+        lines = [*frontmatter(fields | {_ID_KEY: f"D{decision.id}"}), f"# {literal(title)}"]
+        if decision.decision.strip() != title or "[[" in title:
+            lines += ["", *decision.decision.strip().splitlines()]
         parts = {"Rationale": decision.rationale, "Alternatives": decision.alternatives, "Context": decision.context}
         for heading, text in parts.items():
-            lines += ["", f"## {heading}", "", *paragraphs(text)] if text and text.strip() else []
+            lines += ["", f"## {heading}", "", *text.strip().splitlines()] if text and text.strip() else []
         return self._with_ids_as_links("\n".join([*lines, ""]).encode())
 
     def _with_ids_as_links(self, data: bytes) -> bytes:

@@ -66,6 +66,7 @@ class _Item(NamedTuple):
 @dataclass
 class _Findings:
     pages: list[NodeRow]  # best first
+    main: list[NodeRow]  # those whose decisions and evidence are wanted
     paths: dict[str, list[Edge]] = field(default_factory=dict)  # why each page is here, if edges say so
     excerpts: list[_Item] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -84,12 +85,11 @@ def context(service: Service, query: ContextQuery) -> Pack:
     found = _about_question(service, query, count) if query.slug is None else None
     with service.reading() as graph:
         found = found or _about_page(graph, query, count)
-        main = found.pages[: max(1, count // 3)] if query.slug is None else found.pages[:1]
         layers: dict[Layer, Iterable[_Item]] = {
             "catalogue": _catalogue(graph, found),
             "summaries": (item for page in found.pages[: max(2, count // 3)] for item in _passages(graph, page)[:1]),
-            "decisions": _decisions(graph, main, found.pages, query.filters, count),
-            "evidence": _evidence(graph, main, found, count),
+            "decisions": _decisions(graph, found, query.filters, count),
+            "evidence": _evidence(graph, found, count),
         }
         return _pack(layers, query.budget, found.warnings)
 
@@ -130,7 +130,9 @@ def _about_question(service: Service, query: ContextQuery, count: int) -> _Findi
         pages = [page for result in reply.results if (page := graph.find(result.slug))]
     paths = {answer.slug: answer.path for answer in reply.answers}
     excerpts = [_Item(each.slug, each.line, each.snippet) for each in reply.results if each.line and each.snippet]
-    return _Findings(pages, paths, excerpts, reply.warnings)
+    named = reply.plan.start if reply.plan else []
+    main = [page for rank, page in enumerate(pages) if rank < max(1, count // 3) or page.slug in named]
+    return _Findings(pages, main, paths, excerpts, reply.warnings)
 
 
 def _about_page(graph: Graph, query: ContextQuery, count: int) -> _Findings:
@@ -155,7 +157,7 @@ def _about_page(graph: Graph, query: ContextQuery, count: int) -> _Findings:
     for row in rows:
         if row[0] in nodes:
             paths.setdefault(nodes[row[0]].slug, []).append(edges[row[1:]])
-    return _Findings([page, *(nodes[other] for other in others)], paths)
+    return _Findings([page, *(nodes[other] for other in others)], [page], paths)
 
 
 def _catalogue(graph: Graph, found: _Findings) -> Iterator[_Item]:
@@ -165,13 +167,11 @@ def _catalogue(graph: Graph, found: _Findings) -> Iterator[_Item]:
         yield _Item(page.slug, page.line, _describe_page(line) + (f": {said}" if said else ""))
 
 
-def _decisions(
-    graph: Graph, main: list[NodeRow], listed: list[NodeRow], filters: Filters | None, count: int
-) -> Iterator[_Item]:
+def _decisions(graph: Graph, found: _Findings, filters: Filters | None, count: int) -> Iterator[_Item]:
     """Those that are listed, in the main pages, or linked with them: current ones first, then the newest."""
     kinds = {name for name, declared in graph.schema.types.items() if declared.entries}
-    ids = {page.id for page in listed}
-    for page in main:
+    ids = {page.id for page in found.pages}
+    for page in found.main:
         rows = graph.db.execute(
             "SELECT target FROM edges WHERE source = ?1 UNION SELECT source FROM edges WHERE target = ?1"
             " UNION SELECT id FROM nodes WHERE page = ?2",
@@ -186,18 +186,18 @@ def _decisions(
         yield _Item(node.slug, node.line, _describe_page(line) + (f": {said}" if said else ""))
 
 
-def _evidence(graph: Graph, main: list[NodeRow], found: _Findings, count: int) -> Iterator[_Item]:
+def _evidence(graph: Graph, found: _Findings, count: int) -> Iterator[_Item]:
     """The sentences behind the edges, the passages that matched, recent events, then the rest of the main pages."""
     for path in found.paths.values():
         for edge in path:
             yield from (_Item(each.page, each.line, _cut(each.text, _PASSAGE_CHARACTERS)) for each in edge.evidence[:1])
     yield from found.excerpts
-    for page in main:
+    for page in found.main:
         for entry in read_timeline(graph, TimelineQuery(page.slug, limit=count)).entries:
             if entry.kind == "event":
                 origin = f" ({entry.source})" if entry.source else ""
                 yield _Item(entry.slug, entry.line, f"{entry.date}{origin}: {_cut(entry.text, _PASSAGE_CHARACTERS)}")
-    for page in main:
+    for page in found.main:
         yield from _passages(graph, page)[1:]
 
 

@@ -21,7 +21,7 @@ from graphsvc.service.drafts import Drafts
 from graphsvc.service.edit_kinds import Edit
 from graphsvc.service.hints import Hint, similar_pages
 from graphsvc.service.pages import check_version
-from graphsvc.service.relations import Corrections, Triple, page_of
+from graphsvc.service.relations import Corrections, Triple, find_edge, page_of
 
 __all__ = ["Batch", "Edit", "Edited", "apply_edits"]
 
@@ -47,7 +47,7 @@ def apply_edits(service: Service, edits: Sequence[Edit], message: str | None = N
     if not 0 < len(edits) <= MAX_EDITS:
         raise LimitExceeded(f"edits: a batch holds from 1 to {MAX_EDITS} edits, and this has {len(edits)}.")
     created: list[str] = []
-    stated: set[Triple] = set()
+    stated: dict[Triple, Period] = {}
 
     def prepare() -> Changes:
         with service.reading() as graph:
@@ -167,14 +167,15 @@ def _describe(edits: Sequence[Edit]) -> str:
     return f"{action}: {pages[0] if len(pages) == 1 else f'{len(pages)} pages'}"
 
 
-def _doubts(service: Service, stated: set[Triple]) -> list[str]:
-    """Statements that were written but that the caller may not have meant, or that gave no edge."""
+def _doubts(service: Service, stated: dict[Triple, Period]) -> list[str]:
+    """Statements that were written, but that may not have done what the caller meant."""
     doubts = []
     with service.reading() as graph:
-        for triple in sorted(stated):
-            source, target = graph.find(triple.source), graph.find(triple.target)
-            if not (source and target and graph.edges([(source.id, triple.type, target.id)])):
+        for triple, period in stated.items():
+            if (edge := find_edge(graph, triple)) is None:
                 doubts.append(f"{triple} is written but gives no edge. `graphsvc explain` on the page says why.")
+            elif edge.ended and not period.ended:
+                doubts.append(f"{triple} has a dated end. If it has begun again, state it with a later `since`.")
             elif triple.type not in graph.schema.relations:
                 doubts.append(f"{triple.type} is not a declared relation. If it is a slip, retype the edge.")
     return doubts

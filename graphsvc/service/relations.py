@@ -11,7 +11,7 @@ from graphsvc.editing.sections import append_statement
 from graphsvc.errors import InvalidInput, NotFound
 from graphsvc.index import claims
 from graphsvc.index.graph import Graph, no_such_page
-from graphsvc.records import Period
+from graphsvc.records import Edge, Period
 from graphsvc.service.drafts import Drafts
 
 _STATEMENT_RULE = "statement"
@@ -30,11 +30,16 @@ def page_of(slug: str) -> str:
     return slug.partition("#")[0]
 
 
+def find_edge(graph: Graph, triple: Triple) -> Edge | None:
+    source, target = graph.find(triple.source), graph.find(triple.target)
+    return next(iter(graph.edges([(source.id, triple.type, target.id)] if source and target else []).values()), None)
+
+
 class Corrections:
     """Writes each correction on one page, and takes back the statements on any page that would contradict it."""
 
     def __init__(self, drafts: Drafts, graph: Graph) -> None:
-        self.stated: set[Triple] = set()
+        self.stated: dict[Triple, Period] = {}
         self._drafts = drafts
         self._graph = graph
         self._homes: dict[Triple, set[str]] = {}  # where this batch has written, which the index does not know yet
@@ -43,10 +48,13 @@ class Corrections:
         self.check(triple)
         if period.since and period.until and period.until + "~" < period.since:
             raise InvalidInput(f"until: {period.until} is before the start, {period.since}.")
-        for other, claim in self._statements(triple, page):
-            is_restated = other == page and not claim.ended and not claim.until and claim.since in (None, period.since)
-            has_no_date = claim.ended and not claim.since and not claim.until
-            if claim.stance is Stance.DENIED or has_no_date or is_restated or (other, _period(claim)) == (page, period):
+        statements = self._statements(triple, page)
+        own = [claim for other, claim in statements if other == page and claim.stance is Stance.ASSERTED]
+        if period == Period():  # saying it again must not lose the start that is known
+            period = next((_period(claim) for claim in own if not claim.ended and not claim.until), period)
+        for other, claim in statements:
+            is_vague_end = _period(claim) == Period(ended=True)
+            if claim.stance is Stance.DENIED or is_vague_end or (other == page and _is_restated(claim, period)):
                 self._withdraw(other, claim)
         self._write(triple, page, period)
 
@@ -54,7 +62,7 @@ class Corrections:
         declared = self._graph.schema.relations.get(triple.type)
         if declared and not declared.can_end:
             raise InvalidInput(f"type: {triple.type} cannot end. If the edge is wrong, deny it.")
-        self.state(triple, page, Period(self._periods(triple, page)[-1].since, until, ended=True))
+        self.state(triple, page, Period(self._periods(triple)[-1].since, until, ended=True))
 
     def deny(self, triple: Triple, page: str) -> None:
         self._check_names(triple)
@@ -64,7 +72,7 @@ class Corrections:
         self._write(triple, page, None)
 
     def retype(self, triple: Triple, page: str, new_type: str) -> None:
-        periods = self._periods(triple, page)
+        periods = self._periods(triple)
         self.deny(triple, page)
         declared = self._graph.schema.relations.get(new_type)
         for period in periods if not declared or declared.can_end else [Period(periods[0].since)]:
@@ -112,12 +120,11 @@ class Corrections:
             raise no_such_page(slug)
         return row[0] if row[1] else None
 
-    def _periods(self, triple: Triple, page: str) -> list[Period]:
-        source, target = self._graph.find(triple.source), self._graph.find(triple.target)
+    def _periods(self, triple: Triple) -> list[Period]:
         if triple in self.stated:
-            return [_period(claim) for _, claim in reversed(self._statements(triple, page))]
-        if source and target and (edges := self._graph.edges([(source.id, triple.type, target.id)])):
-            return next(iter(edges.values())).periods
+            return [self.stated[triple]]
+        if edge := find_edge(self._graph, triple):
+            return edge.periods
         raise NotFound(f"There is no edge {triple}. State it, with its dates if it is over.")
 
     def _leads_to(self, start: str, relation: str, goal: str) -> bool:
@@ -133,9 +140,9 @@ class Corrections:
         with self._drafts.editing(page) as document:
             append_statement(document, _line(source, triple.type, triple.target, period))
         self._homes.setdefault(triple, set()).add(page)
-        self.stated.discard(triple)
+        self.stated.pop(triple, None)
         if period and triple.type != UNTYPED:
-            self.stated.add(triple)
+            self.stated[triple] = period
 
     def _statements(self, triple: Triple, home: str) -> list[tuple[str, Claim]]:
         """The lines that state or deny the triple, from the bottom of each page up."""
@@ -175,6 +182,13 @@ def _line(source: str | None, relation: str, target: str, period: Period | None)
     if period is None:
         return statement_line(relation, target, source=source, denied=True)
     return statement_line(relation, target, source=source, since=period.since, until=period.until, ended=period.ended)
+
+
+def _is_restated(claim: Claim, period: Period) -> bool:
+    """Whether the claim is about the same stint. Other stints stay."""
+    if claim.since:
+        return claim.since == period.since
+    return not claim.until or (period.ended and not period.since)
 
 
 def _period(claim: Claim) -> Period:

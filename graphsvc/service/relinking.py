@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ from graphsvc.index.naming import NameKind, names_of
 from graphsvc.index.resolve import Resolver
 
 _SUFFIX = ".md"
+_REMEMBERED = 1024
 _UNDECLARED = Relation()
 
 
@@ -62,8 +64,8 @@ class Move:
     def __init__(self, graph: Graph, old: str, new: str, page: Page) -> None:
         self._graph, self._old, self._new = graph, old, new
         self._lookup = _AfterMove(graph, old, new, page)
-        self._before = Resolver(Lookup(graph.db), graph.config)
-        self._after = Resolver(self._lookup, graph.config)
+        self._resolve = lru_cache(_REMEMBERED)(Resolver(Lookup(graph.db), graph.config).resolve)
+        self._resolve_after = lru_cache(_REMEMBERED)(Resolver(self._lookup, graph.config).resolve)
         self._moved = next(each for each in self._lookup.named(name_key(new)) if each.slug == new)._replace(
             kind=NameKind.PATH
         )
@@ -97,41 +99,58 @@ class Move:
 
     def relink(self, referrer: Referrer, data: bytes, has_file: Callable[[str], bool]) -> bytes:
         """The page with its names mended. `has_file` says whether there is an attachment at a path."""
-        source, page = Source(data), referrer.page
-        is_moved = page.slug == self._old
+        source = Source(data)
+        respelled: dict[Ref, str] = {}
         for link in source.links():
-            if link.ref and link.ref.form is not Form.URL and self._mend_link(source, link, link.ref, referrer):
-                continue
-            if is_moved and (path := self._rebased(link, has_file)):
+            ref = link.ref if link.ref and link.ref.form is not Form.URL else None
+            found, types = self._link_meaning(ref, source.line_of(link), referrer) if ref else ([], ())
+            if ref and len(found) == 1 and self._is_outdated(ref, referrer.page, types, found[0], is_link=True):
+                respelled[ref] = self._spell(ref, referrer.page, types, found[0])
+                name, anchor_mark, anchor = respelled[ref].partition("#")
+                is_folder = link.syntax is not Syntax.WIKILINK and not self._names_file(ref, found[0])
+                suffix = _SUFFIX if link.text.lower().endswith(_SUFFIX) or is_folder else ""
+                source.retarget(link, name + suffix + anchor_mark + anchor)
+            elif not found and referrer.page.slug == self._old and (path := self._rebased(link, has_file)):
                 source.retarget(link, path)
-        for use in referrer.uses:
-            in_header = use.line < source.body_line
-            if not in_header and use.ref.form in (Form.WIKILINK, Form.PATH, Form.URL):
-                continue
-            meant = self._meant(use.ref, page, use.types)
-            if meant and self._is_outdated(use.ref, page, use.types, meant, is_link="/" in use.ref.name):
-                if in_header:
-                    form = Form.VALUE if use.ref.form is Form.NUMBER else use.ref.form
-                    source.replace_value(use.line, use.ref.name, self._spell(Ref(form, use.ref.name), page, meant))
-                else:
-                    source.link_name(use.line, use.ref.name, self._spell(Ref(Form.WIKILINK, "/"), page, meant))
+        for use in dict.fromkeys(referrer.uses):
+            if use.line < source.body_line:
+                self._mend_value(source, use, referrer.page)
+            else:
+                self._mend_name(source, use, referrer.page, respelled)
         return source.rewritten()
 
-    def _mend_link(self, source: Source, link: Written, ref: Ref, referrer: Referrer) -> bool:
-        """Returns whether the link means a page."""
-        types: tuple[str, ...] = ()
-        found = self._before.resolve(ref, referrer.page, types)
-        if len(found) > 1:  # the relation that it is used in may settle it
-            line = source.line_of(link)
-            uses = [use for use in referrer.uses if use.ref.name == ref.name and use.line <= line]
-            if nearest := max(uses, key=lambda use: (use.line, bool(use.types)), default=None):
-                found = self._before.resolve(ref, referrer.page, types := nearest.types)
-        if len(found) == 1 and self._is_outdated(ref, referrer.page, types, found[0], is_link=True):
-            name, anchor_mark, anchor = self._spell(ref, referrer.page, found[0]).partition("#")
-            is_folder = link.syntax is not Syntax.WIKILINK and not self._names_file(ref, found[0])
-            suffix = _SUFFIX if link.text.lower().endswith(_SUFFIX) or is_folder else ""
-            source.retarget(link, name + suffix + anchor_mark + anchor)
-        return bool(found)
+    def _link_meaning(self, ref: Ref, line: int, referrer: Referrer) -> tuple[list[Candidate], tuple[str, ...]]:
+        """A tie may be settled by the types of the relation that the link is used in, which are given too."""
+        found = self._resolve(ref, referrer.page, ())
+        if len(found) < 2:
+            return found, ()
+        uses = [use for use in referrer.uses if use.ref.name == ref.name and use.line <= line]
+        types = max(((use.line, use.types) for use in uses), default=(line, ()))[1]
+        return self._resolve(ref, referrer.page, types), types
+
+    def _mend_value(self, source: Source, use: Use, page: Candidate) -> None:
+        meant = self._meant(use.ref, page, use.types)
+        if meant and self._is_outdated(use.ref, page, use.types, meant, is_link="/" in use.ref.name):
+            like = Ref(Form.VALUE, use.ref.name) if use.ref.form is Form.NUMBER else use.ref
+            source.replace_value(use.line, use.ref.name, self._spell(like, page, use.types, meant))
+
+    def _mend_name(self, source: Source, use: Use, page: Candidate, respelled: dict[Ref, str]) -> None:
+        """In prose, a name that is also a wikilink's file name follows that link, so respelling one can move it."""
+        ref, name = use.ref, posixpath.basename(use.ref.name)
+        if ref.form is Form.WIKILINK and ref in respelled and source.says(name):
+            ref = Ref(Form.NAME, name)
+        elif ref.form in (Form.WIKILINK, Form.PATH, Form.URL):
+            return
+        if meant := self._meant(use.ref, page, use.types):
+            namesakes = [link for link, spelled in respelled.items() if posixpath.basename(spelled) == name]
+            followed = [self._meant(link, page, use.types) == meant for link in namesakes]
+            if page.slug == self._old and ref.name == posixpath.basename(self._new):  # it would mean the page itself
+                followed.append(meant.slug == self._old)
+            is_kept = all(followed) and (
+                followed or not self._is_outdated(ref, page, use.types, meant, is_link="/" in ref.name)
+            )
+            if not is_kept:
+                source.link_name(use.line, ref.name, self._spell(Ref(Form.WIKILINK, "/"), page, use.types, meant))
 
     def _is_outdated(
         self, ref: Ref, page: Candidate, types: tuple[str, ...], meant: Candidate, *, is_link: bool
@@ -142,10 +161,10 @@ class Move:
         if not is_link or not self._names_file(ref, meant):
             return False
         if ref.form is Form.PATH and self._old in (page.slug, meant.slug):
-            return self._spell(ref, page, meant) != ref.name
+            return self._spell(ref, page, types, meant) != ref.name
         return meant.slug == self._old and not f"/{_key(self._new)}".endswith(f"/{_key(ref.name).lstrip('/')}")
 
-    def _spell(self, like: Ref, page: Candidate, meant: Candidate) -> str:
+    def _spell(self, like: Ref, page: Candidate, types: tuple[str, ...], meant: Candidate) -> str:
         """A name for the node after the move, in the style of `like` if that can mean it."""
         slug = self._new + meant.slug[len(self._old) :] if meant.slug.partition("#")[0] == self._old else meant.slug
         name, folder = like.name, posixpath.dirname(self._placed(page).slug)
@@ -161,8 +180,11 @@ class Move:
             options = [relative]
         else:
             options = [slug.removeprefix(base) if "/" in name else posixpath.basename(slug)]
-        options += [slug, dotted]
-        return next((each for each in options if self._will_mean(_ref(like, each), page, (), meant)), slug)
+        options += [slug, f"/{slug}"]
+        fitting = (
+            each for each in options if all(self._will_mean(_ref(like, each), page, of, meant) for of in {types, ()})
+        )
+        return next(fitting, slug)
 
     def _rebased(self, link: Written, has_file: Callable[[str], bool]) -> str | None:
         """The moved page's relative link to an attachment or a missing page, from its new folder."""
@@ -181,16 +203,16 @@ class Move:
 
     def _uses(self, claim: Claim) -> Iterator[Use]:
         relation = self._graph.schema.relations.get(claim.relation, _UNDECLARED)
-        for ref, types in ((claim.source, relation.sources), (claim.target, relation.targets)):
+        for ref, types in ((claim.source, relation.sources), (claim.target, claim.target_types or relation.targets)):
             if ref.name:
                 yield Use(claim.line, Ref(ref.form, ref.name), types)
 
     def _meant(self, ref: Ref, page: Candidate, types: tuple[str, ...]) -> Candidate | None:
-        found = self._before.resolve(ref, page, types)
+        found = self._resolve(ref, page, types)
         return found[0] if len(found) == 1 else None
 
     def _will_mean(self, ref: Ref, page: Candidate, types: tuple[str, ...], meant: Candidate) -> bool:
-        return [found.id for found in self._after.resolve(ref, self._placed(page), types)] == [meant.id]
+        return [found.id for found in self._resolve_after(ref, self._placed(page), types)] == [meant.id]
 
     def _placed(self, page: Candidate) -> Candidate:
         return self._moved if page.slug == self._old else page

@@ -12,7 +12,7 @@ from extractors.model import Form, Node
 from extractors.names import name_key
 from graphsvc.editing.document import Document
 from graphsvc.editing.fields import add_to_list, set_field
-from graphsvc.errors import Conflict, InvalidInput, NotAllowed
+from graphsvc.errors import Conflict, InvalidInput
 from graphsvc.index import claims
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, Triple
@@ -92,8 +92,7 @@ def _check(service: Service, request: Rename) -> None:
     if request.to.endswith(".md") and not request.slug.endswith(".md"):
         raise InvalidInput(f"to: a slug has no .md. Write {request.to.removesuffix('.md')!r}.")
     for slug in (request.slug, request.to):
-        if not service.grant.write.covers(slug) or not service.grant.read.covers(slug):
-            raise NotAllowed(f"You may not write {slug!r}. Ask for a token whose --write covers it.")
+        service.admit(slug, None)
     if service.read_file(request.to) is not None:
         raise Conflict(f"{request.to} already exists. Choose another slug, or delete that page first.")
 
@@ -112,7 +111,8 @@ def _make_plan(service: Service, graph: Graph, old: str, new: str, plan: _Plan) 
         return Move(graph, old, new, read_page(new, describe(data), service.config))
 
     data = get_page(service, old).data
-    was, will_be = (read_page(slug, data, service.config).nodes for slug in (old, new))
+    page, moved = (read_page(slug, data, service.config) for slug in (old, new))
+    was, will_be = page.nodes, moved.nodes
     pinned = _lost_with_the_path(was, will_be)
     if was[0].type_known and will_be[0].type_known and was[0].type != will_be[0].type:
         plan.warnings.append(
@@ -122,6 +122,8 @@ def _make_plan(service: Service, graph: Graph, old: str, new: str, plan: _Plan) 
     referrers = moving.referrers()
     is_scoped = (service.grant.read, service.grant.write) != (EVERY_PAGE, EVERY_PAGE)
     names = [old, posixpath.basename(old)] if is_scoped else []
+    if page.claims != moved.claims:  # its own sentences call it by its file name
+        names.append(posixpath.basename(old))
     plan.aliases = _missing([*names, *_bare_names(moving, referrers.values(), old)], will_be[0], new)
     if plan.aliases:
         moving = move()

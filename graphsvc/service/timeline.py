@@ -1,15 +1,16 @@
 """What happened when, across pages: timeline entries, and pages and decisions that have a date."""
 
-from bisect import bisect_right
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from extractors.model import Role
+from extractors.names import name_words
 from graphsvc.errors import InvalidInput
 from graphsvc.index import claims
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow
+from graphsvc.index.naming import NameKind
 from graphsvc.service.core import Service
 from graphsvc.service.dates import written_date
 
@@ -90,31 +91,28 @@ def read_timeline(graph: Graph, query: TimelineQuery) -> Timeline:
 
 def _concerning(graph: Graph, node: NodeRow) -> tuple[set[int], set[int]]:
     """The events on the page or that name it, and the nodes that it has an edge with."""
-    linked = list(
-        graph.db.execute(
-            "SELECT target FROM edges WHERE source = ?1 UNION SELECT source FROM edges WHERE target = ?1", (node.id,)
-        )
+    linked = graph.db.execute(
+        "SELECT target FROM edges WHERE source = ?1 UNION SELECT source FROM edges WHERE target = ?1", (node.id,)
     )
     others = {other for (other,) in linked}
     rows = graph.db.execute(
-        f"SELECT claims.id >> {claims.POSITION_BITS} AS page, claim FROM json_each(?) AS chosen"
-        " CROSS JOIN claims ON pair = chosen.value WHERE EXISTS (SELECT 1 FROM events WHERE events.page = claims.id"
-        f" >> {claims.POSITION_BITS})",
+        f"SELECT claims.id >> {claims.POSITION_BITS}, claim FROM json_each(?) AS chosen"
+        " CROSS JOIN claims ON pair = chosen.value"
+        f" WHERE EXISTS (SELECT 1 FROM events WHERE events.page = claims.id >> {claims.POSITION_BITS})",
         (json_list(claims.pair_key(node.id, other) for other in others),),
     )
-    said = [(page, claims.decode_claim(claim)) for page, claim in rows]
-    by_page: dict[int, list[tuple[int, str, int]]] = {}
-    for page, *event in graph.db.execute(
-        "SELECT page, line, date, events.rowid FROM json_each(?) AS chosen CROSS JOIN events ON page = chosen.value"
-        " ORDER BY page, line",
-        (json_list({node.id, *(page for page, _ in said)}),),
-    ):
-        by_page.setdefault(page, []).append((event[0], event[1], event[2]))
-    events = {event for _, _, event in by_page.get(node.id, ())}
-    for page, claim in said:
-        if above := bisect_right(by_page[page], claim.line, key=lambda event: event[0]):
-            line, date, event = by_page[page][above - 1]
-            if line == claim.line or date == claim.as_of:
-                events.add(event)
+    lines = {(page, claims.decode_claim(claim).line) for page, claim in rows}
+    # Only a page's first link to it need be a claim. Later ones show by their names.
+    names = graph.db.execute("SELECT words FROM names WHERE node = ? AND kind <= ?", (node.id, NameKind.ALIAS))
+    spellings = [f" {words} " for (words,) in names if words]
+    candidates = graph.db.execute(
+        "SELECT events.rowid, page, line, text FROM json_each(?) AS chosen CROSS JOIN events ON page = chosen.value",
+        (json_list({node.id, *(page for page, _ in lines)}),),
+    )
+    events = {
+        event
+        for event, page, line, text in candidates
+        if page == node.id or (page, line) in lines or any(map(f" {name_words(text)} ".__contains__, spellings))
+    }
     entries = graph.db.execute("SELECT id FROM nodes WHERE page = ?", (node.slug,))
     return events, {node.id, *others, *(entry for (entry,) in entries)}

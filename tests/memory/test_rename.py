@@ -114,6 +114,11 @@ def test_the_new_name_captures_nothing(renamed):
     assert after["people/p.md"] == "---\ncompany: x/orgs/okko\n---\nShe advises [[x/orgs/okko|Okko]]."
 
 
+def test_a_name_that_followed_a_link_keeps_its_meaning(renamed):
+    files = {"x/orgs/brume.md": "", "people/p.md": "See [[orgs/Brume]]. She advises Brume."}
+    assert renamed(files)["people/p.md"] == "See [[firms/okko]]. She advises [[firms/okko|Brume]]."
+
+
 def test_bare_names_survive_by_an_alias(renamed):
     person = "---\ncompany: Brume\n---\nShe advises Brume."
     after = renamed({"orgs/brume.md": "---\naliases: B1, B2\n---\n", "people/p.md": person})
@@ -187,7 +192,7 @@ def test_rename_from_the_command_line(cli, save, root):
     assert (root / "a.md").read_text() == "[[c]]"
 
 
-FOLDERS = ["", "people/", "orgs/", "people/old/", "misc/"]
+FOLDERS = ["", "people/", "orgs/", "people/archive/", "misc/"]
 NAMES = ["Avel", "Brume", "Corin Hale", "Dask", "Enno"]
 
 

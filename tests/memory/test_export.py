@@ -1,0 +1,101 @@
+"""The graph in other tools' formats, with any title surviving the trip."""
+
+import csv
+import html
+import io
+import json
+import re
+
+import networkx
+import pytest
+
+from graphsvc.service.export import ExportQuery, export_graph
+
+TITLES = [
+    '=HYPERLINK("x")',
+    "'quoted",
+    'a "b" \\n & <c> &amp; \\',
+    "end; #1 | `x` --> {y} %%",
+    "青岚 Зорвин 🙂",
+    '-1,"2"',
+]
+HOSTILE = {
+    f"t{n}.md": f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n[[hub]]" for n, title in enumerate(TITLES)
+}
+PAGES = {
+    "people/mirela.md": "- works_at [[brume]] (2019 to 2022)\n- advises [[okko]]\n",
+    "orgs/brume.md": "",
+    "orgs/okko.md": "- acquired [[orgs/tal]]\n",
+    "orgs/tal.md": "",
+    "index.md": "- [[mirela]]\n- [[tal]]\n",
+}
+
+
+def titles_in_dot(text):
+    labels = re.findall(r'^  "t\d" \[label="((?:[^"\\]|\\.)*)", type="note"\];$', text, re.MULTILINE)
+    return [html.unescape(re.sub(r"\\(.)", r"\1", label)) for label in labels]
+
+
+def titles_in_mermaid(text):
+    labels = re.findall(r'^  n\d\["([\w #;]*)"\]$', text, re.MULTILINE)[1:]
+    return [re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) for label in labels]
+
+
+def titles_in(network):
+    assert network.number_of_edges() == len(TITLES)
+    return [title for _, title in network.nodes("title")][1:]
+
+
+READERS = {
+    "jsonl": lambda text: [row["title"] for row in map(json.loads, text.splitlines()) if row["kind"] == "node"][1:],
+    "json": lambda text: titles_in(networkx.node_link_graph(json.loads(text))),
+    "graphml": lambda text: titles_in(networkx.parse_graphml(text)),
+    "csv": lambda text: [row["source_title"].removeprefix("'") for row in csv.DictReader(io.StringIO(text))],
+    "dot": titles_in_dot,
+    "mermaid": titles_in_mermaid,
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_any_title_survives(cli, save, name):
+    save(HOSTILE | {"hub.md": ""})
+    assert READERS[name](cli("export", "--format", name).stdout) == TITLES
+
+
+def test_no_cell_is_a_formula(cli, save):
+    save(HOSTILE | {"hub.md": "", "@page.md": "+1 for [[hub]]"})
+    cells = [cell for row in csv.reader(io.StringIO(cli("export", "--format", "csv").stdout)) for cell in row]
+    assert {"'@page", "'+1 for hub"} <= set(cells)
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+
+def test_a_control_character_does_not_break_the_xml(cli, save):
+    save({"a.md": '---\ntitle: "a\\x01b"\n---\n'})
+    assert networkx.parse_graphml(cli("export", "--format", "graphml").stdout).nodes["a"]["title"] == "a\ufffdb"
+
+
+@pytest.mark.parametrize(
+    ("query", "edges"),
+    [
+        ({"around": "people/mirela"}, ["advises"]),
+        ({"around": "people/mirela", "hops": 2}, ["acquired", "advises"]),
+        ({"around": "people/mirela", "when": "2020"}, ["advises", "works_at"]),
+        ({"when": "past"}, ["works_at"]),
+        ({"type": ["acquired", "mentions"]}, ["mentions", "mentions", "acquired"]),
+    ],
+)
+def test_neighbourhood_time_and_type(open_client, query, edges):
+    exported = open_client(PAGES).get("/v1/export", params={"format": "json", **query}).json()
+    assert [edge["type"] for edge in exported["edges"]] == edges
+    assert all(edge["evidence"] for edge in exported["edges"])
+
+
+@pytest.mark.parametrize(("query", "status"), [({"around": "x"}, 404), ({"when": "x"}, 400), ({"format": "x"}, 400)])
+def test_refusals_are_problem_documents(open_client, query, status):
+    assert open_client(PAGES).get("/v1/export", params=query).json()["status"] == status
+
+
+def test_an_export_is_the_callers_own(open_vault, scoped):
+    exported = "".join(export_graph(scoped(open_vault(PAGES), "orgs"), ExportQuery(when="ever")))
+    assert "acquired" in exported
+    assert "mirela" not in exported
