@@ -6,9 +6,17 @@ from typing import Annotated, TypeVar
 import msgspec
 from cyclopts import Parameter
 
-from graphsvc.cli.common import JsonOption, NoVectorsOption, VaultOption, open_service, print_json, say, warn
+from graphsvc.cli.common import (
+    JsonOption,
+    NoVectorsOption,
+    ProjectOption,
+    VaultOption,
+    open_project,
+    print_json,
+    say,
+    warn,
+)
 from graphsvc.errors import InvalidInput
-from graphsvc.records import Edge
 from graphsvc.retrieval.walk import Answer
 from graphsvc.service import questions, walks
 from graphsvc.service.overview import overview
@@ -24,7 +32,14 @@ def ask(
     when: WhenOption = None,
     limit: Annotated[int, Parameter(help="How many pages to list for reading.")] = 10,
     max_answers: MaxAnswersOption = 50,
+    prefix: Annotated[tuple[str, ...], Parameter(name="--path", negative=(), help="Only pages under this path.")] = (),
+    kind: Annotated[tuple[str, ...], Parameter(name="--type", negative=(), help="Only pages of this type.")] = (),
+    tag: Annotated[tuple[str, ...], Parameter(negative=(), help="Only pages with this tag.")] = (),
+    status: Annotated[tuple[str, ...], Parameter(negative=(), help="Only pages with this status.")] = (),
+    decay: Annotated[bool | None, Parameter(help="Favour recent pages.")] = None,
+    rerank: Annotated[bool | None, Parameter(help="Reorder the best pages with a cross-encoder.")] = None,
     vault: VaultOption = None,
+    project: ProjectOption = None,
     no_vectors: NoVectorsOption = False,
     json: JsonOption = False,
 ) -> None:
@@ -35,14 +50,22 @@ def ask(
     question
         In plain words.
     """
-    edited = _read_json(plan) if plan else None
     query = _checked(
-        questions.Query, question=" ".join(question), plan=edited, when=when, limit=limit, max_answers=max_answers
+        questions.Query,
+        question=" ".join(question),
+        plan=_read_json(plan) if plan else None,
+        when=when,
+        limit=limit,
+        max_answers=max_answers,
+        filters={"path": prefix, "type": kind, "tag": tag, "status": status},
+        decay=decay,
+        rerank=rerank,
     )
-    with open_service(vault, vectors=not no_vectors) as service:
+    with open_project(vault, project, vectors=not no_vectors) as service:
+        service.workspace.semantics.settle(service.index, rerank=bool(rerank))
         reply = questions.ask(service, query)
     if json:
-        print_json(reply)
+        print_json(reply, service)
     else:
         _print_reply(reply)
 
@@ -54,6 +77,7 @@ def walk(
     when: WhenOption = None,
     max_answers: MaxAnswersOption = 50,
     vault: VaultOption = None,
+    project: ProjectOption = None,
     json: JsonOption = False,
 ) -> None:
     """Follow steps from a page.
@@ -66,10 +90,10 @@ def walk(
         Quoted, for the shell: '>relation' goes along an edge, '<relation' against it, '<>' either way. + repeats.
     """
     query = _checked(walks.WalkQuery, start=start, steps=steps, when=when or "now", max_answers=max_answers)
-    with open_service(vault) as service:
+    with open_project(vault, project) as service:
         walked = walks.walk(service, query)
     if json:
-        print_json(walked)
+        print_json(walked, service)
         return
     say(_count(walked.total))
     _print_answers(walked.answers)
@@ -77,12 +101,12 @@ def walk(
         warn(warning)
 
 
-def schema(*, vault: VaultOption = None, json: JsonOption = False) -> None:
+def schema(*, vault: VaultOption = None, project: ProjectOption = None, json: JsonOption = False) -> None:
     """Show the types and relations that the vault uses, with counts and questions to try."""
-    with open_service(vault) as service:
+    with open_project(vault, project) as service:
         survey = overview(service)
     if json:
-        print_json(survey)
+        print_json(survey, service)
         return
     say("Types")
     for kind in survey.types:
@@ -144,21 +168,14 @@ def _print_answers(answers: list[Answer]) -> None:
     for answer in answers:
         say(f"\n{answer.title}  ({answer.type}, {answer.slug})")
         for edge in answer.path:
-            say(f"  {edge.source} -{edge.type}-> {edge.target}{_tenure(edge)}")
+            say(f"  {edge.source} -{edge.type}-> {edge.target}" + (f"  ({edge.timing})" if edge.timing else ""))
             # Paths often share their first edges, whose sentences need only be read once.
             if edge.evidence and (triple := (edge.source, edge.type, edge.target)) not in quoted:
                 quoted.add(triple)
                 best = edge.evidence[0]
                 say(f'      "{_excerpt(best.text, 200)}"  {best.page}.md:{best.line}')
-
-
-def _tenure(edge: Edge) -> str:
-    stints = []
-    for period in edge.periods:
-        end = f"until {period.until}" if period.until else "ended" if period.ended else ""
-        if stint := " ".join(filter(None, (period.since and f"from {period.since}", end))):
-            stints.append(stint)
-    return f"  ({'; '.join(stints)})" if stints else ""
+        if answer.quote:
+            say(f'  "{_excerpt(answer.quote.text, 200)}"  {answer.quote.page}.md:{answer.quote.line}')
 
 
 def _count(total: int) -> str:

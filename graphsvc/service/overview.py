@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from extractors.schema import NodeType, Relation
 from graphsvc.index.graph import Graph
+from graphsvc.retrieval.planning.examples import example_questions
 from graphsvc.service.core import Service
 
 
@@ -52,7 +53,7 @@ def overview(service: Service) -> Overview:
 
 
 def _survey(graph: Graph) -> Overview:
-    return Overview(_types(graph), _relations(graph), [])
+    return Overview(_types(graph), _relations(graph), example_questions(graph))
 
 
 def _types(graph: Graph) -> list[TypeOverview]:

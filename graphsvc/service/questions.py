@@ -62,7 +62,7 @@ def ask(service: Service, query: Query) -> Reply:
         if plan:
             plan = replace(plan, sentence=describe(graph, plan))
         leads = _leads(graph, found[: query.limit], named, about_past)
-        commit_times = lambda slugs: service.workspace.vault.last_commit_times(slugs)
+        commit_times = service.workspace.vault.last_commit_times
         results, notes = reading_list(graph, query.question, query, leads, vectors, commit_times)
     return Reply(
         plan,

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import get, post
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from graphsvc.api.calling import Caller, slug_in
 from graphsvc.service.overview import Overview, overview
@@ -44,12 +44,12 @@ def post_path(service: Caller, data: PathQuery) -> Paths:
 @get("/v1/neighbours/{slug:path}", sync_to_thread=True)
 def get_neighbours(
     service: Caller,
-    slug: str,
-    relation: Annotated[str | None, Parameter(query="type")] = None,
-    direction: Direction = "both",
-    when: str = "now",
-    limit: Annotated[int, Parameter(ge=0, le=MAX_NEIGHBOURS)] = 50,
-    offset: Annotated[int, Parameter(ge=0, le=1 << 31)] = 0,
+    slug: FromPath[str],
+    relation: Annotated[str | None, QueryParameter(name="type")] = None,
+    direction: FromQuery[Direction] = "both",
+    when: FromQuery[str] = "now",
+    limit: Annotated[int, QueryParameter(ge=0, le=MAX_NEIGHBOURS)] = 50,
+    offset: Annotated[int, QueryParameter(ge=0, le=1 << 31)] = 0,
 ) -> Neighbourhood:
     """A page's edges, grouped and counted by relation and direction. `limit` and `offset` apply to each group."""
     return neighbours(service, NeighbourQuery(slug_in(slug), relation, direction, when, limit, offset))

@@ -1,13 +1,13 @@
 """Which answers bear out a few words, such as "keeps bees" or "in Lisbon", in their text or frontmatter."""
 
-import math
 import re
 from collections.abc import Iterator
+from os.path import commonprefix
 
 import msgspec
 
 from extractors.names import name_words
-from graphsvc.errors import LimitExceeded
+from graphsvc.errors import InvalidInput
 from graphsvc.index.fulltext import read_passages, spell
 from graphsvc.index.graph import Graph, Triple
 from graphsvc.records import Evidence
@@ -16,25 +16,25 @@ from graphsvc.retrieval.planning.words import Word, split_words
 from graphsvc.retrieval.search import find
 from graphsvc.retrieval.vectors import Vectors
 
-MAX_READ = 300
+_MAX_READ = 300
 RULE = "condition"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSE_END = re.compile(r"[,;()]|\b(?:and|but|with|while)\b")
-_DENIAL = re.compile(r"\b(?:not|never|no longer|cannot|t|no)\b(?: \w+){0,2} $")
+_DENIALS = {"not", "never", "longer", "cannot", "t", "no"}
 _MIN_SHARE = 0.4
 _MIN_SIMILARITY = 0.4
 
 
-def meeting(
+def bearing_out(
     graph: Graph, paths: dict[int, list[Triple]], text: str, vectors: Vectors | None, *, every_word: bool = False
 ) -> dict[int, Evidence]:
     """Those of the answers that match best, if that is well enough, each with the sentence that shows it."""
     terms = [word for word in split_words(f"a {spell(text)}")[1:] if not word.function]
     if not terms:
-        raise LimitExceeded(f"plan.having: {text!r} has no word to look for. Leave it empty, or give a content word.")
+        raise InvalidInput(f"plan.having: {text!r} has no word to look for. Leave it empty, or give a content word.")
     nodes = list(paths)
-    if len(nodes) > MAX_READ:
-        nodes = [hit.id for hit in find(graph, text, None, among=nodes, limit=MAX_READ)]
+    if len(nodes) > _MAX_READ:
+        nodes = [hit.id for hit in find(graph, text, None, among=nodes, limit=_MAX_READ)]
     said = {node: list(_sentences(graph, node, paths[node])) for node in nodes}
     held = {node: [(_held(terms, each.text), each) for each in sentences] for node, sentences in said.items()}
     found = {node: set().union(*(matched for matched, _ in each)) for node, each in held.items()}
@@ -54,23 +54,23 @@ def _verbal(term: Word, at: int, terms: list[Word]) -> bool:
 
 
 def _held(terms: list[Word], sentence: str) -> set[int]:
-    plain = name_words(spell(sentence))
-    held = set()
-    for at, term in enumerate(terms):
-        root = term.stem[: max(5, math.ceil(len(term.stem) * 0.7))]
-        for match in re.finditer(rf"\b{re.escape(root[:-1] if root.endswith('y') else root)}\w*", plain):
-            alike = (
-                english.stem(match[0]) == term.stem
-                or (len(root) > 3 and not term.capital)
-                or match[0][len(root) :].startswith("keep")
-            )
-            if alike and not _DENIAL.search(plain[max(0, match.start() - 40) : match.start()]):
-                held.add(at)
-        if term.stem in english.LEADING and not english.LEADING.isdisjoint(map(english.stem, plain.split())):
-            held.add(at)
-        if at not in held and term.stem in map(english.stem, filter(english.is_past, plain.split())):
-            held.add(at)
-    return held
+    """The positions of the terms that a sentence holds, in some form, and does not deny."""
+    plain = name_words(spell(sentence)).split()
+    stems = list(map(english.stem, plain))
+    return {
+        position
+        for position, term in enumerate(terms)
+        for at, stem in enumerate(stems)
+        if _akin(term, stem) and _DENIALS.isdisjoint(plain[max(0, at - 2) : at])
+    }
+
+
+def _akin(term: Word, stem: str) -> bool:
+    """As "remotely" is to "remote". A name must match whole."""
+    if term.stem == stem or (term.stem in english.LEADING and stem in english.LEADING):
+        return True
+    shared = len(commonprefix([term.stem, stem]))
+    return not term.capital and shared >= max(4, 0.7 * min(len(term.stem), len(stem)), len(term.stem) - 4)
 
 
 def _sentences(graph: Graph, node: int, path: list[Triple]) -> Iterator[Evidence]:

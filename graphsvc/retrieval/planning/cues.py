@@ -25,6 +25,19 @@ class Cue(NamedTuple):
     guessed: bool = False
 
     @property
+    def cost(self) -> float:
+        """That of its surest sense."""
+        return min((sense.cost for sense in self.senses), default=1)
+
+    @property
+    def noun(self) -> bool:
+        return bool(self.namings) or any(sense.noun for sense in self.senses)
+
+    @property
+    def verb(self) -> bool:
+        return not all(sense.noun for sense in self.senses)
+
+    @property
     def mask(self) -> int:
         return (1 << self.end) - (1 << self.start)
 
@@ -84,8 +97,9 @@ def cues_for(
 
 
 def _phrases(words: list[Word], at: int, lexicon: Lexicon) -> Iterator[tuple[Stems, int]]:
+    """One other content word may stand inside a phrase: "write a big check"."""
     key: Stems = ()
-    last = at
+    last, others = at, 0
     for position in range(at, len(words)):
         word = words[position]
         if word.named or word.clause != words[at].clause or position - last > _MAX_GAP:
@@ -93,7 +107,9 @@ def _phrases(words: list[Word], at: int, lexicon: Lexicon) -> Iterator[tuple[Ste
         if not word.function and (*key, word.stem) in lexicon.openings:
             key, last = (*key, word.stem), position
             yield key, position + 1
-        elif word.content or not key:
+            continue
+        others += word.content + (word.plain in english.BREAKS or (others and word.function))
+        if others > 1 or not key:
             return
 
 

@@ -1,139 +1,154 @@
-"""Decisions are asked for by topic or by date more often than by name, and the newest in a line is the one that holds."""
+"""Decisions are asked for by topic more often than by name, and the newest in a line is the one that holds."""
 
-from collections import Counter
+from collections import defaultdict
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning import english
+from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.english import Mark
-from graphsvc.retrieval.planning.mentions import Mention, Named
+from graphsvc.retrieval.planning.lexicon import ASKED, CLOSE, LOOSE
+from graphsvc.retrieval.planning.mentions import CERTAIN, Mention, Named
+from graphsvc.retrieval.planning.sentence import NOWHERE
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.planning.words import spelled
-from graphsvc.retrieval.search import find, standing
+from graphsvc.retrieval.search import Hit, find, standing
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk_steps import Repeat
 
 _MIN_COVERAGE = 0.3
-_MIN_SIMILARITY = 0.33
-_ABOUT = {"on", "about", "regarding", "around", "for", "to", "re", "concerning", "of", "that", "over"}
+_MIN_SIMILARITY = 0.3
+_LATER_VOTE = 0.25
+_ON = {"on", "about", "regarding"}
+_INTRODUCES_TOPIC = _ON | {"around", "for", "to", "re", "concerning", "over"}
 
 
-def succession_step(wording: Wording, *, newer: bool, repeat: Repeat = Repeat.TO_END) -> str | None:
-    names = [name for name, relation in wording.ends.schema.relations.items() if relation.succession]
-    return "|".join(("<" if newer else ">") + name for name in names) + repeat if names else None
+class Topic:
+    """The words of "our policy on backups" or "where did we land on backups".
 
-
-def find_topic(graph: Graph, wording: Wording, vectors: Vectors | None, *, implied: bool = False) -> Mention | None:
-    """The decision that a phrase such as "our policy on backups" or "where did we land on backups" stands for.
-
-    With `implied`, no word need say that a decision is meant, as in "how do we take backups now?".
+    `anchors` say that a decision is meant. A question such as "how do we take backups now?" has none, and only hints.
     """
-    kinds = wording.ends.records & wording.ends.used_types
-    words = wording.words
-    if not kinds or any(each.sure and each.cost < 0.2 and each.pages[0].type in kinds for each in wording.mentions):
-        return None
-    nouns = [
-        cue
-        for cue in (*wording.cues, wording.head)
-        if cue and any(each.type in kinds for each in cue.namings) and not cue.guessed
-    ]
-    nouns = [cue for cue in nouns if not words[cue.end - 1].text.endswith("s")]
-    nouns = [cue for cue in nouns if all(other.start != cue.end for other in nouns)][:1]
-    spoken = any(word.plain in english.SPEAKERS and wording.asking(at) for at, word in enumerate(words))
-    settled = [
-        at
-        for at, word in enumerate(words)
-        if not word.named and word.stem in english.SETTLING and not wording.wants_somebody
-        if spoken or wording.texts[wording.after_word(at + 1)] in ("on", "about", "regarding")
-    ]
-    current = bool(wording.marks & {Mark.NOW, Mark.LATEST})
-    anchors = [at for cue in nouns for at in range(cue.start, cue.end)] + settled
-    topical = not {"on", "about", "regarding"}.isdisjoint(wording.texts) and wording.asks in ("where", "what")
-    hinted = spoken + current + topical > 1 and not wording.wants_somebody
-    if not (hinted and not anchors if implied else anchors):
-        return None
-    topic = _topic_words(wording, anchors, bool(settled) or not anchors)
-    if not topic:
-        return None
-    text = spelled([words[at] for at in topic])
-    hits = find(graph, text, vectors, types=kinds, limit=5)
-    hits = [hit for hit in hits if hit.coverage >= _MIN_COVERAGE or (hit.similarity or 0) >= _MIN_SIMILARITY]
-    if not hits or not (anchors or {hit.id for hit in hits} & {hit.id for hit in find(graph, text, vectors, limit=3)}):
-        return None
-    # Each decision in a line speaks for the topic of the whole line.
-    lines = {
-        node: each.successor.id if each.successor else node
-        for node, each in standing(graph, [hit.id for hit in hits]).items()
-    }
-    votes: Counter[int] = Counter()
+
+    def __init__(self, wording: Wording) -> None:
+        self._wording = wording
+        self.types = wording.ends.records & wording.ends.used_types
+        self._spoken = any(text in english.SPEAKERS and wording.asking(at) for at, text in enumerate(wording.texts))
+        noun = next(filter(self._names_decision, wording.nouns), None)
+        settled = [at for at in range(len(wording.words)) if self._settles(at)]
+        self.anchors = sorted([*settled, *(range(noun.start, noun.end) if noun else ())])
+        named = any(each.sure and each.cost <= CERTAIN and each.type in self.types for each in wording.mentions)
+        wanted = self.types and not named and (self.anchors or self._hints())
+        self.words = (self._beside_noun() if noun and not settled else self._everything()) if wanted else []
+
+    @property
+    def text(self) -> str:
+        return spelled([self._wording.words[at] for at in self.words])
+
+    def mention(self, graph: Graph, vectors: Vectors | None) -> Mention | None:
+        """The decision that matches best, with the steps from it to the one in its line that is meant."""
+        wording = self._wording
+        hits = list(filter(_matches, find(graph, self.text, vectors, types=self.types, limit=5)))
+        if hits and not self.anchors:
+            leading = {hit.id for hit in find(graph, self.text, vectors, limit=3)}
+            hits = hits if any(hit.id in leading for hit in hits) else []
+        if not hits:
+            return None
+        node = graph.nodes([best := _best_of_best_line(graph, hits)])[best]
+        start, end = min(self.words + self.anchors), max(self.words + self.anchors) + 1
+        end += wording.texts[end] in english.PREPOSITIONS and wording.after_word(end + 1) == NOWHERE
+        page = Named(node.slug, node.id, node.title, node.type, node.date)
+        return Mention(start, end, (page,), 0, True, self._steps())
+
+    def _names_decision(self, cue: Cue) -> bool:
+        wording = self._wording
+        kinds = {naming.type for naming in cue.namings}
+        if cue.guessed or kinds.isdisjoint(self.types) or wording.plural(cue.end - 1):
+            return False
+        if any(
+            other.start == cue.end or other.at < cue.at < other.end
+            for other in (*wording.nouns, *wording.cues)
+            if wording.words[other.at].content and (other.namings or other.at < cue.at)
+        ):
+            return False  # "call" in "call policy" and in "made the call"
+        if any(each.cost <= CERTAIN and each.holds(cue.start, cue.end) for each in wording.mentions):
+            return False
+        return kinds <= self.types or self._spoken or wording.current
+
+    def _settles(self, at: int) -> bool:
+        wording, word = self._wording, self._wording.words[at]
+        settling = word.stem in english.SETTLING and not word.named and not wording.wants_somebody
+        return settling and (self._spoken or wording.text_after(at + 1) in _ON)
+
+    def _hints(self) -> bool:
+        wording = self._wording
+        topical = wording.asks in ("where", "what") and not _ON.isdisjoint(wording.texts)
+        return self._spoken + wording.current + topical > 1 and not wording.wants_somebody
+
+    def _everything(self) -> list[int]:
+        content = [at for at, word in enumerate(self._wording.words) if word.content and at not in self.anchors]
+        return [at for at in content if self._wording.asking(at)] or content
+
+    def _beside_noun(self) -> list[int]:
+        """What follows "decision on", or else what comes just before "decision"."""
+        wording, words = self._wording, self._wording.words
+        first, last = self.anchors[0], self.anchors[-1]
+        verbs = self._verbs_of_decisions()
+        if wording.texts[last + 1] in _INTRODUCES_TOPIC or (wording.current and wording.texts[last + 1] == "of"):
+            topic = [at for at in wording.clause_of(last) if at > last and words[at].content]
+            # In "where was the decision on backups made?" the last word is the question's own verb.
+            passive = len(topic) > 1 and topic[-1] in verbs and english.is_past(words[topic[-1]].text)
+            return topic[:-1] if passive and wording.text_before(first) in english.BE else topic
+        start = first
+        while start and (words[start].gap == "-" or (words[start - 1].content and start - 1 not in verbs)):
+            start -= 1
+        if start == first and wording.current and not any(each.sure for each in wording.mentions):
+            return [at for at in self._everything() if at not in verbs]
+        return list(range(start, first))
+
+    def _verbs_of_decisions(self) -> set[int]:
+        wording = self._wording
+        return {
+            cue.at
+            for cue in wording.cues
+            for sense in cue.senses
+            if not sense.noun and sense.cost <= LOOSE + CLOSE and wording.words[cue.at].gap != "-"
+            if (relation := wording.ends.relation(sense.move.relation)).succession or self.types & set(relation.sources)
+        }
+
+    def _steps(self) -> tuple[str, ...]:
+        wording = self._wording
+        senses = (sense for cue in wording.cues if wording.words[cue.at].content for sense in cue.senses)
+        if not wording.ends.successions or any(
+            sense.move.relation in wording.ends.successions and sense.cost <= ASKED for sense in senses
+        ):
+            return ()  # the question takes that step itself
+        if Mark.EARLIEST in wording.marks:
+            return (line_step(wording, ">"),)
+        if Mark.PAST in wording.marks and not wording.current:
+            return line_step(wording, "<"), line_step(wording, ">", Repeat.ONCE)
+        return (line_step(wording, "<"),)
+
+
+def line_step(wording: Wording, arrows: str, repeat: Repeat = Repeat.TO_END) -> str:
+    """A step along a line of succession: `<` to the newer, `>` to the older."""
+    return "|".join(arrows + name for name in wording.ends.successions) + repeat
+
+
+def _matches(hit: Hit) -> bool:
+    return hit.coverage >= _MIN_COVERAGE or (hit.similarity or 0) >= _MIN_SIMILARITY
+
+
+def _best_of_best_line(graph: Graph, hits: list[Hit]) -> int:
+    """Each decision in a line speaks for the topic of the whole line."""
+    standings = standing(graph, [hit.id for hit in hits])
+    lines: defaultdict[int, list[Hit]] = defaultdict(list)
     for hit in hits:
-        votes[lines[hit.id]] += (hit.coverage + (hit.similarity or 0) + 10 * hit.score) * (
-            0.25 if lines[hit.id] in votes else 1
+        newest = standings[hit.id].successor
+        lines[newest.id if newest else hit.id].append(hit)
+
+    def votes(line: list[Hit]) -> float:
+        first, *later = sorted(
+            (hit.coverage + 2 * (hit.similarity or 0) + hit.score / 10 for hit in line), reverse=True
         )
-    best = max(hits, key=lambda hit: votes[lines[hit.id]])
-    node = graph.nodes([best.id])[best.id]
-    span = [*topic, *anchors]
-    while (
-        (end := max(span) + 1) < len(words)
-        and words[end].plain in english.PREPOSITIONS
-        and wording.after_word(end + 1) < 0
-    ):
-        span.append(end)
-    page = Named(node.slug, node.id, node.title, node.type, node.date)
-    return Mention(min(span), max(span) + 1, (page,), 0, True, _steps(wording))
+        return first + _LATER_VOTE * sum(later)
 
-
-def _topic_words(wording: Wording, anchors: list[int], whole: bool) -> list[int]:
-    """After "decision on", or just before "decision"; or with `whole`, all that the question says."""
-    words, texts = wording.words, wording.texts
-    content = [at for at, word in enumerate(words) if word.content and at not in anchors]
-    if whole:
-        return [at for at in content if wording.asking(at)] or content
-    first, last = min(anchors), max(anchors)
-    verbs = {
-        cue.at
-        for cue in wording.cues
-        for sense in cue.senses
-        if sense.cost <= 0.3 and not sense.noun and _of_records(wording, sense.move.relation)
-    }
-    if texts[last + 1] in _ABOUT and not (
-        texts[last + 1] in ("that", "of") and not wording.marks & {Mark.NOW, Mark.LATEST}
-    ):
-        topic = [at for at in content if at > last and words[at].clause == words[last].clause]
-        return (
-            topic[:-1]
-            if len(topic) > 1
-            and topic[-1] in verbs
-            and texts[wording.before_word(first)] in english.BE
-            and english.is_past(texts[topic[-1]])
-            else topic
-        )
-    topic = []
-    for at in range(first - 1, -1, -1):
-        if (at not in content or (at in verbs and words[at].gap != "-")) and words[at + 1].gap != "-":
-            break
-        topic.insert(0, at)
-    if not topic and wording.marks & {Mark.NOW, Mark.LATEST} and not any(each.sure for each in wording.mentions):
-        return [at for at in content if at not in verbs]
-    return topic
-
-
-def _of_records(wording: Wording, name: str) -> bool:
-    relation = wording.ends.relation(name)
-    return relation.succession or not wording.ends.records.isdisjoint(relation.sources)
-
-
-def _steps(wording: Wording) -> tuple[str, ...]:
-    """From the decision that matched to the one in its line that is meant."""
-    newest = succession_step(wording, newer=True)
-    replaces = any(
-        wording.ends.relation(sense.move.relation).succession and sense.cost <= 0.1 and wording.words[cue.at].content
-        for cue in wording.cues
-        for sense in cue.senses
-    )
-    if not newest or replaces:
-        return ()
-    if Mark.EARLIEST in wording.marks:
-        return (succession_step(wording, newer=False) or "",)
-    if Mark.PAST in wording.marks and Mark.NOW not in wording.marks:
-        return newest, succession_step(wording, newer=False, repeat=Repeat.ONCE) or ""
-    return (newest,)
+    return max(lines.values(), key=votes)[0].id

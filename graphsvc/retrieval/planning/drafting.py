@@ -1,7 +1,7 @@
 """From the best reading of a question to its plan."""
 
 from graphsvc.retrieval.planning.english import Mark
-from graphsvc.retrieval.planning.mentions import MAX_CANDIDATES, Mention
+from graphsvc.retrieval.planning.mentions import CERTAIN, Mention
 from graphsvc.retrieval.planning.plan import MAX_STARTS, Branch, Candidate, Form, Plan
 from graphsvc.retrieval.planning.readings import Join, Link, Reading
 from graphsvc.retrieval.planning.tenses import Tenses
@@ -10,18 +10,19 @@ from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.planning.words import spelled
 from graphsvc.retrieval.walk_steps import Repeat, Step
 
-_CURRENT = {Mark.NOW, Mark.LATEST}
+_MAX_CANDIDATES = 20
+_TO_THE_END = {Mark.TRANSITIVE, Mark.FINAL}
 
 
 class Draft:
     def __init__(self, wording: Wording, reading: Reading, when: str | None) -> None:
         self._wording = wording
         self._reading = reading
-        self._links = [link for chain in reading.chains() for link in chain.links]
+        self._links = reading.all_links
         self._plan = Plan(when=when or "now", form=form_of(wording))
         last = self._links[-1].sense if self._links else None
         self._change = last and last.change
-        moments = [each for each in wording.moments if not reading.used >> each.end - 1 & 1]
+        moments = [each for each in wording.moments if not reading.covers(each.end - 1)]
         self._tenses = Tenses(wording, reading, [each for each in moments if not self._dates_answers(each)], when)
         self._repeats = self._repeated()
         self._spanning = self._bound(moments)
@@ -65,8 +66,8 @@ class Draft:
         steps: list[str | Step] = [*chain.mention.steps, *map(self._step, chain.links)]
         mention = chain.mention
         # Beside another condition, "at the board meeting" is any of the meetings so called.
-        if self._reading.parts and not chain.bare and mention.pages[0].type in self._wording.ends.events:
-            mention = mention._replace(several=mention.cost > 0.2)
+        if self._reading.parts and not chain.bare and mention.type in self._wording.ends.events:
+            mention = mention._replace(several=mention.cost > CERTAIN)
         return Branch(starts_of(self._wording, mention, self._plan), steps)
 
     def _step(self, link: Link) -> str | Step:
@@ -85,46 +86,32 @@ class Draft:
     def _denied(self, part: Reading, parts: tuple[Reading, ...]) -> bool:
         """Whether a "not" stands in this part, or between it and the part before."""
         wording = self._wording
-        if self._plan.form == "yes_no":
+        if self._plan.form == "yes_no" or not {"anymore", "longer", "more"}.isdisjoint(wording.texts[part.left :]):
             return False
-        start = max((other.right for other in parts if other.right <= part.left), default=0)
-        if len(parts) > 1 and part.mention and sum(other.mention == part.mention for other in parts) > 1:
-            start = max(0, part.links[-1].at - 3)
-            end = part.links[-1].at
+        if sum(other.mention == part.mention for other in parts) > 1:  # "founded but does not work at X"
+            span = range(max(0, part.links[-1].at - 3), part.links[-1].at)
         else:
-            end = part.right
-        over = any(wording.texts[at] in ("anymore", "longer", "more") for at in range(start, len(wording.words)))
-        return not over and any(
-            wording.words[at].mark is Mark.NOT and wording.asking(at) and not self._reading.used >> at & 1
-            for at in range(start, end)
+            span = range(max((other.right for other in parts if other.right <= part.left), default=0), part.right)
+        return any(
+            wording.words[at].mark is Mark.NOT and wording.asking(at) and not self._reading.covers(at) for at in span
         )
 
     def _repeated(self) -> dict[int, Repeat]:
-        wording, repeats = self._wording, {}
-        for link in self._links:
-            if wording.ends.relation(link.move.relation).succession and not link.move.forward:
-                if wording.marks & {*_CURRENT, Mark.TRANSITIVE, Mark.FINAL}:
-                    repeats[link.at] = Repeat.TO_END
-        looping = [
-            link
-            for link in self._links
-            if (again := wording.ends.reach(link.move, link.types)) and link.at not in repeats and again.cost < 0.4
-        ]
+        wording, ends = self._wording, self._wording.ends
+        newer = [link for link in self._links if link.move.relation in ends.successions and not link.move.forward]
+        repeats = {link.at: Repeat.TO_END for link in newer if wording.current or wording.marks & _TO_THE_END}
+        looping = [link for link in self._links if link.at not in repeats and ends.reach(link.move, link.types)]
         for at, word in enumerate(wording.words):
             if word.mark is Mark.TRANSITIVE and looping:
                 nearest = self._tenses.link_for(at)
-                repeats[(nearest if nearest in looping else looping[-1]).at] = Repeat.ANY
+                repeats[(nearest if nearest and nearest in looping else looping[-1]).at] = Repeat.ANY
         return repeats
 
     def _dates_answers(self, moment: Moment) -> bool:
         """Whether a date is that of the answers, as of meetings, and not a time at which a tie held."""
-        if moment.bound or self._change:
-            return True
-        schema = self._wording.ends.schema
-        lasting = [
-            link for link in self._links if (each := schema.relations.get(link.move.relation)) is None or each.can_end
-        ]
-        return not lasting or self._reading.types <= self._wording.ends.events
+        ends = self._wording.ends
+        lasting = any(ends.can_end(link.move) for link in self._links)
+        return bool(moment.bound or self._change) or not lasting or self._reading.types <= ends.events
 
     def _bound(self, moments: list[Moment]) -> bool:
         """Set the plan's limits of time, and say whether it has any."""
@@ -138,32 +125,19 @@ class Draft:
         for at, word in enumerate(wording.words):
             if word.mark in (Mark.LATEST, Mark.EARLIEST) and wording.asking(at) and not self._repeats:
                 link = self._tenses.link_for(at)
-                dated = self._reading.types <= wording.ends.events or wording.after_word(at + 1) >= 0
-                if link == self._links[-1] and dated and not self._reading.used >> at & 1:
+                if link == self._links[-1] and not self._reading.covers(at):
                     plan.pick = "latest" if word.mark is Mark.LATEST else "earliest"
-        return bool(
-            plan.dated
-            or plan.before
-            or plan.after
-            or plan.pick
-            or wording.asks in ("when", "how")
-            and self._reading.checks
-        )
+        asks_dates = wording.asks in ("when", "how") and self._reading.checks
+        return asks_dates or any((plan.dated, plan.before, plan.after, plan.pick))
 
     def _leave_out(self, parts: list[Reading]) -> None:
         """The pages that a question names are not its answers, and "other" also rules out those on the way."""
         wording, plan = self._wording, self._plan
-        stays = Repeat.TO_END in self._repeats.values() and not wording.marks & {Mark.TRANSITIVE, Mark.FINAL}
+        stays = Repeat.TO_END in self._repeats.values() and not wording.marks & _TO_THE_END
         checked = {page.slug for part in parts if part.bare and part.mention for page in part.mention.pages}
-        returns = any(
-            page.type in link.types
-            for part in parts
-            if part.mention
-            for page in part.mention.pages
-            for link in self._links
-        )
+        returns = any(mention.type in link.types for mention in self._reading.mentions for link in self._links)
         avoid = [slug for branch in (plan, *plan.also, *plan.plus) for slug in branch.start if returns and not stays]
-        beside = [each for each in wording.companions if not self._reading.used >> each.start & 1]
+        beside = [each for each in wording.companions if not self._reading.covers(each.start)]
         avoid += [page.slug for each in (*wording.avoided, *beside) for page in each.pages]
         plan.avoid = [slug for slug in dict.fromkeys(avoid) if slug not in checked][:MAX_STARTS]
         if Mark.OTHER in wording.marks and len(parts) == 1:
@@ -193,6 +167,6 @@ def starts_of(wording: Wording, mention: Mention, plan: Plan) -> list[str]:
     if len(mention.pages) == 1 or mention.several:
         return [page.slug for page in mention.pages]
     name = mention.name or spelled(wording.words[mention.start : mention.end])
-    found = [Candidate(name, page.slug, page.title, page.type) for page in mention.pages[:MAX_CANDIDATES]]
+    found = [Candidate(name, page.slug, page.title, page.type) for page in mention.pages[:_MAX_CANDIDATES]]
     plan.candidates += [each for each in found if each not in plan.candidates]
     return []

@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
-from extractors.schema import DEFAULT_TYPE, UNTYPED, Relation, Schema
+from extractors.schema import DEFAULT_TYPE, UNTYPED, Relation, Schema, load_schema
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.walk_steps import Move, types_in_use
 
@@ -34,6 +35,7 @@ class Ends:
             self._used[Move(relation, True)][source][target] = edges
             self._used[Move(relation, False)][target][source] = edges
         self.used_relations = tuple(sorted({move.relation for move in self._used} - {UNTYPED}))
+        self.successions = [name for name, relation in schema.relations.items() if relation.succession]
         self.records = frozenset(name for name, declared in schema.types.items() if declared.entries)
         places = [relation.targets for relation in schema.relations.values() if relation.places_entries]
         self.events = self.records.union(*places)  # the types whose date is when they happened
@@ -46,6 +48,13 @@ class Ends:
 
     def relation(self, name: str) -> Relation:
         return self.schema.relations.get(name) or Relation()
+
+    def is_own(self, name: str) -> bool:
+        """Whether a relation is this vault's own, so that its name is much of what is known of its wording."""
+        return name not in _built_in().relations
+
+    def can_end(self, move: Move) -> bool:
+        return move.relation not in self.schema.relations or self.schema.relations[move.relation].can_end
 
     def reach(self, move: Move, types: Types) -> Reach | None:
         if (move, types) not in self._reaches:
@@ -83,7 +92,7 @@ class Ends:
         near, far = _declared_ends(declared, move) if declared else ((), ())
         if seen:
             return Reach(frozenset(seen).union(far), 0, sum(seen.values()))
-        if declared is None or (used and not near and not far and declared.description == ""):
+        if declared is None or (used and not near and self.is_own(move.relation)):
             return None
         cost = _UNUSED_ENDS if used else _UNUSED_RELATION
         if not near:
@@ -97,6 +106,11 @@ class Ends:
                 return None
             cost += _UNTYPED_PAGE
         return Reach(frozenset(far) or self.all_types, cost, 0)
+
+
+@cache
+def _built_in() -> Schema:
+    return load_schema()
 
 
 def ends_of(graph: Graph) -> Ends:

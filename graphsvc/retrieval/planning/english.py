@@ -4,6 +4,7 @@ import tomllib
 from enum import StrEnum
 from functools import lru_cache
 from importlib.resources import files
+from string import ascii_lowercase
 
 _DATA = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
 
@@ -48,7 +49,7 @@ def stem(word: str) -> str:
     """Drop inflection only: `founded` and `founds` meet, while `founder` and `foundation` stay apart."""
     word = _IRREGULAR.get(word, word)
     if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
+        return word[:-2]
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
     if len(word) > 4 and word.endswith("ing") and set(word[:-3]) & set("aeiouy"):
@@ -68,7 +69,21 @@ def is_past(word: str) -> bool:
     return (word.endswith("ed") and not word.endswith("eed")) or (word in _IRREGULAR and not word.endswith("s"))
 
 
+def is_inflected(word: str) -> bool:
+    return is_past(word) or word.endswith(("s", "ing"))
+
+
+def slips_of(word: str) -> set[str]:
+    """The word, and all that are one letter more, fewer, other or swapped."""
+    letters = set(ascii_lowercase + word)
+    splits = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    changed = {start + letter + end for start, rest in splits for end in (rest, rest[1:]) for letter in (*letters, "")}
+    return changed | {start + rest[1] + rest[0] + rest[2:] for start, rest in splits[:-2]}
+
+
 def _trim(word: str) -> str:
+    if len(word) > 2 and word.endswith("y") and word[-2] not in "aeiou":
+        return word[:-1] + "i"
     if len(word) > 2 and word.endswith("e"):
         word = word[:-1]
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
@@ -92,11 +107,13 @@ SPEAKERS = _class("speakers")
 SOMEBODY = _class("somebody")
 THINGS = _class("things")
 AUXILIARIES = BE | DO | HAVE | _class("modals")
+BREAKS = CONJUNCTIONS | RELATIVES
 FUNCTION_WORDS = frozenset[str]().union(
     *(ARTICLES, AUXILIARIES, PREPOSITIONS, PARTICLES, CONJUNCTIONS, RELATIVES, INTERROGATIVES),
     *(SUBJECTS, OBJECTS, POSSESSIVES, SPEAKERS, SOMEBODY, THINGS),
 )
 LIGHT_VERBS = frozenset(map(stem, _class("light_verbs")))
+CAUSING = _class("causing")
 SETTLING = frozenset(map(stem, _class("settling")))
 LEADING = frozenset(map(stem, _class("leading")))
 RANKS = LEADING.union(map(stem, _class("ranks")))

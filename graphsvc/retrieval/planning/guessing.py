@@ -19,15 +19,9 @@ _LEARNED_SIMILARITY = 0.33
 def mend_slips(words: list[Word], lexicon: Lexicon) -> None:
     """Give a long unknown word the stem of the lexicon's word that it is one slip from."""
     for word in words:
-        if word.content and not word.named and not word.capital and len(word.text) > 5 and not _known(word, lexicon):
-            from rapidfuzz import process
-            from rapidfuzz.distance import OSA
-
-            close = process.extract(word.stem, lexicon.spellings, scorer=OSA.distance, score_cutoff=1)
-            # One letter changed in a short word is as often another word: "sounded", "banked".
-            slips = [each for each, _, _ in close if each[:2] == word.stem[:2] and _is_slip(word.stem, each)]
-            if slips:
-                word.stem = slips[0]
+        if word.content and not (word.named or word.capital) and 5 < len(word.text) < 25 and not _known(word, lexicon):
+            close = lexicon.stems & english.slips_of(word.stem)
+            word.stem = min((each for each in close if _is_slip(word.stem, each)), default=word.stem)
 
 
 def guess_cues(words: list[Word], cues: list[Cue], lexicon: Lexicon, vectors: Vectors) -> Iterator[Cue]:
@@ -70,4 +64,6 @@ def _known(word: Word, lexicon: Lexicon) -> bool:
 
 
 def _is_slip(typed: str, meant: str) -> bool:
-    return len(meant) > 6 or sorted(typed) == sorted(meant) or (len(typed) != len(meant) and len(meant) > 4)
+    """One letter changed in a short word is as often another word: "sounded", "banked"."""
+    likely = len(meant) > 6 or sorted(typed) == sorted(meant) or (len(typed) != len(meant) and len(meant) > 4)
+    return likely and typed[:2] == meant[:2]

@@ -1,18 +1,20 @@
 """The words that stand for each relation and type, gathered from the schema and from the names in use."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
 from extractors.names import name_words
-from extractors.schema import UNTYPED, Relation
+from extractors.schema import Relation
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.ends import Ends
 from graphsvc.retrieval.planning.english import is_past, stem, verb_of
 from graphsvc.retrieval.walk_steps import Move
 
+# What a wording costs beyond one that can mean nothing else.
+CLOSE = 0.05
 ASKED = 0.1
 LOOSE = 0.25
 _KEY = 0.2
@@ -63,7 +65,7 @@ class Lexicon:
         for name in sorted({*ends.schema.relations, *ends.used_relations}):
             relation = ends.relation(name)
             self._add_relation(name, relation, used=name in ends.used_relations)
-            if not relation.description and name != UNTYPED:
+            if ends.is_own(name):
                 self._add_name(name)
         for senses in self.senses.values():
             if any(each.unsure for each in senses):
@@ -72,7 +74,7 @@ class Lexicon:
         self._add_compounds(english.TWICE, Shape.TWICE)
         self.openings = {key[:size] for key in (*self.senses, *self.namings) for size in range(1, len(key) + 1)}
         self.stems = {part for key in self.openings for part in key}
-        self.spellings = sorted(part for part in self.stems if len(part) > 3)
+        self.learned = {key[0] for key, senses in self.senses.items() if any(each.unsure for each in senses)}
 
     def _add_type(self, name: str, ends: Ends) -> None:
         key = _stems(name)
@@ -85,9 +87,8 @@ class Lexicon:
                 self.namings[_stems(word)].append(Naming(name, 0.02))
             for word in declared.nouns:
                 self.namings[_stems(word)].append(Naming(name, ASKED, vague=True))
-        else:
-            for other in _alike(key[-1]) if key else ():
-                self.namings[other].append(Naming(name, _ALIKE))
+        for other in _alike(key[-1]) if key else ():
+            self.namings[other].append(Naming(name, _ALIKE))
 
     def _add_relation(self, name: str, relation: Relation, *, used: bool) -> None:
         along, against = Move(name, True), Move(name, False)
@@ -100,7 +101,7 @@ class Lexicon:
             self._add((each for each in asks if not each.startswith("the ")), Sense(move, False, ASKED))
             self._add((each for each in asks if each.startswith("the ")), Sense(move, True, ASKED))
         for nouns, cost in ((relation.nouns, ASKED), (relation.loose_nouns, LOOSE + ASKED)):
-            for noun in nouns:
+            for noun in spelled_out(nouns):
                 self._add([noun], Sense(along, not _particles(noun), cost, stative=True))
         for phrases, sense in (
             (relation.loose_phrases, Sense(along, False, LOOSE)),
@@ -118,7 +119,7 @@ class Lexicon:
             self._add(phrases, sense)
 
     def _add(self, phrases: Iterable[str], sense: Sense, *, gloss: bool = False) -> None:
-        for phrase in phrases:
+        for phrase in spelled_out(phrases):
             key, particles = _stems(phrase), _particles(phrase)
             entry = sense._replace(particles=particles, stative=sense.stative or phrase.startswith("be "))
             if key and (first := phrase.removeprefix("be ").split()[0]) in english.PREPOSITIONS:
@@ -151,7 +152,7 @@ class Lexicon:
         for part in parts:
             forms = [stem(part), *filter(None, [verb_of(stem(part))])]
             keys = (
-                {other: _ALIKE for form in forms for other in _alike(form)} | {(form,): 0.05 for form in forms} | keys
+                {other: _ALIKE for form in forms for other in _alike(form)} | {(form,): CLOSE for form in forms} | keys
             )
             self.glosses[part] = (stem(part),)
         for key, cost in keys.items():
@@ -167,6 +168,13 @@ class Lexicon:
 
 def lexicon_of(graph: Graph, ends: Ends) -> Lexicon:
     return graph.cached("lexicon", (ends.used_relations, ends.used_types), lambda: Lexicon(ends))
+
+
+def spelled_out(phrases: Iterable[str]) -> Iterator[str]:
+    """`sit * on/in` is `sit on` and `sit in`."""
+    for phrase in phrases:
+        if words := [word for word in phrase.split() if word != "*"]:
+            yield from (" ".join([*words[:-1], last]) for last in words[-1].split("/"))
 
 
 def _stems(phrase: str) -> Stems:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from extractors.schema import Relation
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark
-from graphsvc.retrieval.planning.lexicon import LOOSE, Sense
+from graphsvc.retrieval.planning.lexicon import LOOSE, Sense, spelled_out
 from graphsvc.retrieval.planning.readings import Link, Reading
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.vectors import Vectors
@@ -52,7 +52,7 @@ def paraphrased(wording: Wording, reading: Reading, vectors: Vectors) -> Reading
     reach = wording.ends.reach(move, reading.types)
     if not reach or best - max(similarities[: len(neutral)]) < margin:
         return None
-    verb = next((at for at in rest if wording.words[at].content and not reading.used >> at & 1), rest[0])
+    verb = next((at for at in rest if wording.words[at].content and not reading.covers(at)), rest[0])
     whole = reading._replace(
         used=reading.used | sum(1 << at for at in rest if wording.words[at].mark in (None, Mark.NOT))
     )
@@ -69,8 +69,7 @@ def _moves(wording: Wording, reading: Reading) -> Iterator[Move]:
 def _plain_questions(wording: Wording, move: Move, asker: str, kind: str, *, is_subject: bool) -> Iterator[str]:
     relation = wording.ends.relation(move.relation)
     verbs, roles = _wordings(relation, move.forward if is_subject else not move.forward)
-    for verb in verbs:
-        verb = verb.replace("* ", "")
+    for verb in spelled_out(verbs):
         yield f"{asker} does the {kind} {verb}" if is_subject else f"{asker} {verb.replace('be ', 'is ')} the {kind}"
     if not is_subject:
         yield from (f"{asker} is the {role} of the {kind}" for role in roles)

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from graphsvc.index.graph import Graph
-from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.chains import Search
-from graphsvc.retrieval.planning.conditions import meeting
-from graphsvc.retrieval.planning.decisions import find_topic
+from graphsvc.retrieval.planning.conditions import bearing_out
+from graphsvc.retrieval.planning.decisions import Topic
 from graphsvc.retrieval.planning.drafting import Draft
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.leftovers import Leftovers, leftovers_of
+from graphsvc.retrieval.planning.mentions import LIKELY
 from graphsvc.retrieval.planning.paraphrases import paraphrased
 from graphsvc.retrieval.planning.plan import MAX_HAVING, Plan
 from graphsvc.retrieval.planning.readings import Reading
@@ -20,9 +20,10 @@ from graphsvc.retrieval.planning.words import spelled
 from graphsvc.retrieval.vectors import Vectors
 
 _RUNNER_UP = 0.9  # how much dearer than the cheapest a reading may be, when those before it are refused
-_MAX_STRAIN = 3.2
-_DOUBTFUL = 0.3
-_MAX_DOUBTFUL = 1  # for a phrase that asks nothing outright and may name nothing
+# What a reading may cost when it is doubtful that a page is named at all.
+_MAX_DOUBTFUL_PHRASE = 1
+_MAX_DOUBTFUL_QUESTION = 1.5
+_OF_THE_PAST = {Mark.PAST, Mark.EVER, Mark.EARLIEST, Mark.DATE}
 
 
 class Understood(NamedTuple):
@@ -34,77 +35,82 @@ class Understood(NamedTuple):
 
 def plan_question(graph: Graph, question: str, when: str | None, vectors: Vectors | None) -> Understood:
     wording = Wording(graph, question, vectors)
-    named = [each.pages[0].id for each in wording.mentions if each.sure and len(each.pages) == 1]
+    named = [each.pages[0].id for each in wording.mentions if each.sure and len(each.pages) == 1 and not each.name]
     warnings: list[str] = []
     plan = connection_plan(wording, when)
-    if not plan and wording.asks != "why":
-        if described := dated_mention(graph, wording) or find_topic(graph, wording, vectors):
-            wording.settle_on(described)
-        best = _best_reading(wording, vectors)
-        if best and (plan := Draft(wording, best[0], when).plan()):
-            warnings = _add_condition(graph, wording, plan, best[1])
-        plan = plan or currency_plan(graph, wording) or listing_plan(wording)
-        if not plan and (described := find_topic(graph, wording, vectors, implied=True)):
-            wording.settle_on(described)
-            plan = currency_plan(graph, wording)
-    if not plan:
-        warnings = _unknown_names(wording)
-    about_past = (
-        bool(wording.marks & {Mark.PAST, Mark.EVER, Mark.EARLIEST, Mark.DATE}) and Mark.NOW not in wording.marks
-    )
-    return Understood(plan, named, about_past, warnings)
+    if not plan and wording.words and wording.asks != "why":
+        plan = _plan(graph, wording, when, vectors, warnings)
+    about_past = bool(wording.marks & _OF_THE_PAST) and not wording.current
+    return Understood(plan, named, about_past, warnings if plan else _unknown_names(wording))
+
+
+def _plan(
+    graph: Graph, wording: Wording, when: str | None, vectors: Vectors | None, warnings: list[str]
+) -> Plan | None:
+    topic = Topic(wording)
+    stated = bool(topic.words and topic.anchors)
+    if described := dated_mention(graph, wording) or (stated and topic.mention(graph, vectors)):
+        wording.settle_on(described)
+    if (best := _best_reading(wording, vectors)) and (plan := Draft(wording, best[0], when).plan()):
+        warnings += _add_condition(graph, wording, plan, best[1])
+        return plan
+    if plan := currency_plan(graph, wording) or listing_plan(wording):
+        return plan
+    if stated and not described and (wording.current or wording.asks in ("what", "where")):
+        return Plan(type=min(topic.types), having=topic.text[:MAX_HAVING])  # it says what was looked for
+    if topic.words and not stated and (hinted := topic.mention(graph, vectors)):
+        wording.settle_on(hinted)
+        return currency_plan(graph, wording)
+    return None
 
 
 def _best_reading(wording: Wording, vectors: Vectors | None) -> tuple[Reading, Leftovers] | None:
     """The cheapest reading that leaves out nothing that matters."""
-    limit, partial = _MAX_STRAIN, None
-    for cost, reading in Search(wording).readings() if wording.mentions else ():
-        if cost > limit:
-            break
-        limit = min(limit, cost + _RUNNER_UP)
-        if reading.doubt > _DOUBTFUL and cost > _MAX_DOUBTFUL and wording.asker is None:
+    search, partial = Search(wording), None
+    for cost, reading in search.readings():
+        search.limit = min(search.limit, cost + _RUNNER_UP)
+        if reading.doubt > LIKELY and cost > (
+            _MAX_DOUBTFUL_PHRASE if wording.asker is None else _MAX_DOUBTFUL_QUESTION
+        ):
             continue
         partial = partial or reading
         if (left := leftovers_of(wording, reading)) is None:
             continue
         if not reading.bare:
-            return (reading, left) if _answers_question_word(wording, reading) else None
-        if not (left.required or left.optional):
+            return (reading, left) if _suits_question_word(wording, reading) else None
+        if not any(left):
             return None
         break
-    if vectors and partial and partial.doubt <= _DOUBTFUL and (whole := paraphrased(wording, partial, vectors)):
+    if vectors and partial and partial.doubt <= LIKELY and (whole := paraphrased(wording, partial, vectors)):
         return whole, Leftovers([], [])
     return None
 
 
-def _answers_question_word(wording: Wording, reading: Reading) -> bool:
+def _suits_question_word(wording: Wording, reading: Reading) -> bool:
     """Pages answer "when" or "how" only if they are dates or events, or if a path's dates are what is asked for."""
     if wording.asks not in ("when", "how") or reading.checks or Mark.COUNT in wording.marks:
         return True
-    headed = wording.head is not None and bool(reading.used & wording.head.mask)
+    headed = wording.head is not None and reading.covers(wording.head.at)
     return wording.asks == "when" and (headed or reading.types <= wording.ends.events)
 
 
 def _add_condition(graph: Graph, wording: Wording, plan: Plan, left: Leftovers) -> list[str]:
     """Words that may be mere colour become a condition only where they tell some answers from others."""
-    words = wording.words
+    text = spelled([wording.words[at] for at in sorted(left.required + left.optional)])[:MAX_HAVING]
     if left.required:
-        plan.having = spelled([words[at] for at in sorted(left.required + left.optional)])[:MAX_HAVING]
-    elif left.optional and not plan.candidates:
-        text = spelled([words[at] for at in sorted(left.optional)])[:MAX_HAVING]
-        paths = run_plan(graph, plan, None).paths
-        if len(paths) > 1:
-            if 0 < len(meeting(graph, paths, text, None, every_word=True)) < len(paths):
-                plan.having = text
-            elif any(words[at].stem in english.RANKS for at in left.optional):
-                return [f"The pages do not say which of these answers {text!r} applies to, so all are listed."]
+        plan.having = text
+    elif left.optional and len(paths := run_plan(graph, plan, None).paths) > 1:
+        kept = bearing_out(graph, paths, text, None, every_word=True)
+        if 0 < len(kept) < len(paths):
+            plan.having = text
+        elif not kept:
+            return [f"No answer's page bears out {text!r}, so that was not taken as a condition."]
     return []
 
 
 def _unknown_names(wording: Wording) -> list[str]:
     """Say why a question that is plainly about a relation got no plan."""
-    words = wording.words
-    if wording.mentions or not any(sense.cost == 0 for cue in wording.cues for sense in cue.senses):
+    names = [word for word in wording.words if word.capital and word.content]
+    if not names or wording.mentions or all(cue.cost for cue in wording.cues):
         return []
-    names = [word for word in words if word.capital and word.content]
-    return [f"No page is named {spelled(names)!r}, so the question was only searched for."] if names else []
+    return [f"No page is named {spelled(names)!r}, so the question was only searched for."]

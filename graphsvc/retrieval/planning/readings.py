@@ -40,17 +40,17 @@ class Reading(NamedTuple):
     only: str | None = None  # the type that the question asks of the joined parts
     role: Move | None = None  # one that the pages reached must be able to make: "which *advisers* attended"
     inner: "Reading | None" = None  # as it was before its last step
-    whole: bool = False
 
     @classmethod
-    def of(cls, mention: Mention, kind: str) -> "Reading":
-        return cls(mention.start, mention.end, frozenset([kind]), (1 << mention.end) - (1 << mention.start), mention)
+    def of(cls, mention: Mention) -> "Reading":
+        used = (1 << mention.end) - (1 << mention.start)
+        return cls(mention.start, mention.end, frozenset([mention.type]), used, mention)
 
     @classmethod
     def joining(cls, join: Join, first: "Reading", second: "Reading", types: Types) -> "Reading":
         parts = [
             part
-            for side in (first, second)
+            for side in sorted((first, second), key=lambda side: side.left)
             for part in (side.parts if side.parts and not side.links and side.join is join else [side])
         ]
         left, right = min(first.left, second.left), max(first.right, second.right)
@@ -70,7 +70,15 @@ class Reading(NamedTuple):
     @property
     def doubt(self) -> float:
         """The cost of its least certain name."""
-        return max(chain.mention.cost for chain in self.chains() if chain.mention)
+        return max(mention.cost for mention in self.mentions)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [chain.mention for chain in self.chains() if chain.mention]
+
+    @property
+    def all_links(self) -> list[Link]:
+        return [link for chain in self.chains() for link in chain.links]
 
     @property
     def returns(self) -> bool:
@@ -88,6 +96,9 @@ class Reading(NamedTuple):
             yield from part.chains()
         yield self
 
+    def covers(self, position: int) -> bool:
+        return bool(self.used >> position & 1)
+
     def covering(self, cue: Cue) -> "Reading":
         return Reading(min(self.left, cue.start), max(self.right, cue.end), self.types, self.used | cue.mask, *self[4:])
 
@@ -104,3 +115,6 @@ class Reading(NamedTuple):
         if not self.links:
             return self._replace(types=types, only=naming.type)
         return self._replace(types=types, links=(*self.links[:-1], self.links[-1]._replace(only=naming.type)))
+
+
+Option = tuple[float, Reading]  # with its cost

@@ -7,7 +7,7 @@ from graphsvc.errors import InvalidInput, NotFound
 from graphsvc.index.graph import Graph, NodeRow, Triple
 from graphsvc.index.when import When
 from graphsvc.records import Evidence
-from graphsvc.retrieval.planning.conditions import meeting
+from graphsvc.retrieval.planning.conditions import bearing_out
 from graphsvc.retrieval.planning.dating import within_dates
 from graphsvc.retrieval.planning.plan import Branch, Plan
 from graphsvc.retrieval.vectors import Vectors
@@ -47,7 +47,7 @@ def run_plan(graph: Graph, plan: Plan, vectors: Vectors | None) -> Outcome:
         nodes = graph.nodes(paths)
         paths = {node: path for node, path in paths.items() if nodes[node].type == plan.type}
     paths = {node: path for node, path in paths.items() if node not in avoid}
-    quotes = meeting(graph, paths, plan.having, vectors) if plan.having.strip() else {}
+    quotes = bearing_out(graph, paths, plan.having, vectors) if plan.having.strip() else {}
     if plan.having.strip():
         paths = {node: paths[node] for node in quotes}
     return Outcome(within_dates(graph, plan, paths), quotes)

@@ -1,13 +1,16 @@
 """Which step each word of time belongs to."""
 
+from typing import Literal
+
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark, is_past
 from graphsvc.retrieval.planning.readings import Link, Reading
+from graphsvc.retrieval.planning.sentence import NOWHERE
 from graphsvc.retrieval.planning.times import Moment
 from graphsvc.retrieval.planning.wording import Wording
 
 _TIMES = {Mark.NOW: "now", Mark.PAST: "past", Mark.EVER: "ever"}
-_BREAKS = english.CONJUNCTIONS | english.RELATIVES
+Tense = Literal["past", "present"] | None
 
 
 class Tenses:
@@ -15,83 +18,73 @@ class Tenses:
         self._wording = wording
         self._reading = reading
         self._default = default
-        self._links = [link for chain in reading.chains() for link in chain.links]
-        self._stated: dict[int, str] = {}
+        self._links = reading.all_links
         self._date = moments[0].value if moments else None
+        self._stated: dict[int, str] = {}
         for at, word in enumerate(wording.words):
-            if word.mark in _TIMES and not reading.used >> at & 1 and (link := self.link_for(at)):
+            if word.mark in _TIMES and wording.asking(at) and (link := self.link_for(at)):
                 self._stated.setdefault(link.at, _TIMES[word.mark])
+        lasting = [link for link in self._links if wording.ends.can_end(link.move)]
         for moment in moments:
-            lasting = [link for link in self._links if self.can_end(link)]
-            if lasting and (link := self._nearest(moment.start, lasting)):
+            if link := self._nearest(moment.start, lasting):
                 self._stated[link.at] = moment.value
-
-    def can_end(self, link: Link) -> bool:
-        relation = self._wording.ends.schema.relations.get(link.move.relation)
-        return relation is None or relation.can_end
 
     def when(self, link: Link) -> str | None:
         """None where time makes no difference."""
-        if not self.can_end(link):
+        if not self._wording.ends.can_end(link.move):
             return None
         if link.at in self._stated:
             return self._stated[link.at]
-        tense = self._tense(link)
         if link.sense and link.sense.change == "ends":
             return "past"
+        tense = self._tense(link)
         if self._date and tense != "present":
             return self._date
         return self._default or ("ever" if tense == "past" else "now")
 
     def link_for(self, position: int) -> Link | None:
         """The step that a word such as "former" or "ultimately" qualifies: the next, or else the verb before it."""
-        texts = self._wording.texts
-        for link in sorted(self._links, key=lambda link: link.at):
-            between = range(position + 1, link.at)
-            if link.at > position and not any(
-                texts[at] in _BREAKS for at in between if not self._wording.words[at].mark
-            ):
-                return link
+        words = self._wording.words
+        following = min((link for link in self._links if link.at >= position), key=lambda link: link.at, default=None)
+        if following and not any(
+            word.plain in english.BREAKS and not word.mark for word in words[position : following.at]
+        ):
+            return following
         return self._nearest(position, self._links)
 
     def _nearest(self, position: int, links: list[Link]) -> Link | None:
-        chains = [chain for chain in self._reading.chains() if chain.mention and chain.left <= position]
-        own = [link for link in chains[-1].links if link in links] if chains and self._reading.parts else []
-        verbs = [link for link in own or links if link.at < position and link.sense and not link.sense.noun]
-        return max(verbs, key=lambda link: link.at) if verbs else next(reversed(own or links), None)
+        """The last verb before a position, else the outermost step; in a question of two parts, of that part."""
+        parts = [part for part in self._reading.parts if part.left <= position]
+        links = [link for part in parts[-1:] for link in part.links if link in links] or links
+        verbs = [link for link in links if link.at < position and link.sense and not link.sense.noun]
+        return max(verbs, key=lambda link: link.at) if verbs else next(reversed(links), None)
 
-    def _tense(self, link: Link) -> str | None:
+    def _tense(self, link: Link) -> Tense:
         """None for a noun or participle that takes its time from elsewhere."""
         wording, word = self._wording, self._wording.words[link.at]
-        auxiliaries = [
-            text
-            for at, text in enumerate(wording.texts[: link.at + 1])
-            if text in english.AUXILIARIES and wording.words[at].clause == word.clause and not wording.possessive(at)
-            if wording.words[at].mark is None
-        ]
-        auxiliary = auxiliaries[-1] if auxiliaries else ""
-        outermost = any(link == chain.links[-1] for chain in (self._reading, *self._reading.parts) if chain.links)
+        auxiliary = self._auxiliary(link.at)
+        outermost = any(link == chain.links[-1] for chain in self._reading.chains() if chain.links)
         if link.sense is None or link.sense.noun:
             past = auxiliary in ("was", "were") or (auxiliary in ("did", "had") and link.sense is None)
             return "past" if outermost and past else None
-        if word.text in ("has", "have"):
-            return "present"
-        before = wording.texts[wording.before_word(link.at)]
-        if is_past(word.text):
-            passive = (
-                link.sense.stative or wording.texts[wording.after_word(link.at + 1)] == "by" or before in english.BE
-            )
-            if not passive:
+        after_be = wording.text_before(link.at) in english.BE
+        if is_past(word.text) and not after_be:
+            if not link.sense.stative and wording.text_after(link.at + 1) != "by":
                 return "past"
-            if before not in english.BE and not (outermost and wording.after_word(link.at + 2) < 0):
-                return None
-        if word.text.endswith("s") and not word.function:
+            if not outermost or wording.after_word(link.at + 2) != NOWHERE:
+                return None  # "the services owned by X"
+        if word.text in ("has", "have") or (word.text.endswith("s") and not word.function):
             return "present"
-        if auxiliary in english.PAST_AUXILIARIES and not (auxiliary == "been" and word.text.endswith("ing")):
-            governed = outermost or before in english.BE or auxiliary in english.DO
-            return (
-                "past"
-                if governed and not (word.function and before not in english.BE and auxiliary in english.DO)
-                else None
-            )
-        return "present" if auxiliary else None
+        if auxiliary not in english.PAST_AUXILIARIES or (auxiliary == "been" and word.text.endswith("ing")):
+            return "present" if auxiliary else None
+        governed = not word.function if auxiliary in english.DO else outermost
+        return "past" if after_be or governed else None
+
+    def _auxiliary(self, position: int) -> str:
+        """The last one in the clause so far."""
+        wording = self._wording
+        for at in reversed(wording.clause_of(position)):
+            plain = at <= position and not wording.words[at].mark and not wording.possessive(at)
+            if plain and wording.texts[at] in english.AUXILIARIES:
+                return wording.texts[at]
+        return ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from extractors.dates import MONTHS, find_dates
 from graphsvc.index.when import is_date
 from graphsvc.retrieval.planning.english import Mark
-from graphsvc.retrieval.planning.mentions import Mention
+from graphsvc.retrieval.planning.mentions import POSSIBLE, Mention
 from graphsvc.retrieval.planning.words import Word
 
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
@@ -52,7 +52,9 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
             found.append(moment)
     moments = []
     for moment in sorted(found):
-        wider = (each for each in mentions if each.end - each.start > moment.end - moment.start and each.cost < 0.6)
+        wider = (
+            each for each in mentions if each.end - each.start > moment.end - moment.start and each.cost < POSSIBLE
+        )
         if any(word.named for word in words[moment.start : moment.end]) or any(
             each.start <= moment.start and moment.end <= each.end for each in wider
         ):

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from dataclasses import dataclass
+from itertools import pairwise
 
 from extractors.names import name_words
 from graphsvc.retrieval.planning.english import FUNCTION_WORDS, MARKS, Mark, stem
@@ -30,6 +32,14 @@ class Word:
     def plain(self) -> str:
         """The word as grammar sees it."""
         return "" if self.named else self.text
+
+    @property
+    def lower(self) -> bool:
+        return self.written.islower()
+
+    @property
+    def quoted(self) -> bool:
+        return self.gap.endswith(('"', "“", "[", "`", " '"))
 
     @property
     def content(self) -> bool:
@@ -67,10 +77,10 @@ def tidy(question: str) -> str:
     return unicodedata.normalize("NFC", question).replace("’", "'").replace("‘", "'")
 
 
-def mark_words(words: list[Word]) -> None:
-    """Give marks and clause numbers, once it is known which words are names."""
+def mark_words(words: list[Word], cue_stems: Container[str]) -> None:
+    """Give marks and clause numbers, once it is known which words are names. No word of `cue_stems` is padding."""
     clause = position = 0
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         clause += not (before.named and word.named) and _CLAUSE_BREAK.search(word.gap) is not None
         word.clause = clause
     texts = ["" if word.mark else word.plain for word in words]
@@ -79,6 +89,8 @@ def mark_words(words: list[Word]) -> None:
         if texts[position] in _MARK_STARTS:
             for size in range(min(_LONGEST_MARK, len(words) - position), 0, -1):
                 if mark := MARKS.get(tuple(texts[position : position + size])):
+                    if mark is Mark.PADDING and size == 1 and words[position].stem in cue_stems:
+                        break
                     length = size
                     for word in words[position : position + size]:
                         word.mark = mark

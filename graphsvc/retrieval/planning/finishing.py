@@ -1,0 +1,81 @@
+"""Closing a reading with the question word, which says what the answers must be."""
+
+from collections.abc import Iterator
+
+from graphsvc.retrieval.planning import english
+from graphsvc.retrieval.planning.ends import Types
+from graphsvc.retrieval.planning.english import Mark
+from graphsvc.retrieval.planning.growing import UNSPOKEN, Growth
+from graphsvc.retrieval.planning.readings import Link, Option, Reading
+from graphsvc.retrieval.planning.sentence import NOWHERE
+from graphsvc.retrieval.planning.wording import Wording
+
+_HEAD_IGNORED = 1.5
+_GUESS_IGNORED = 0.2
+_MISFIT = 1.0
+_PREPOSITION_IGNORED = 0.8
+
+
+def finish(wording: Wording, reading: Reading) -> Iterator[Option]:
+    head = wording.head
+    if not head:
+        for cost, option in ((0, reading), *_by_light_verb(wording, reading), *_by_question_word(wording, reading)):
+            yield cost + _misfit(wording, option), option
+    elif reading.covers(head.at):
+        yield 0, reading
+    else:
+        yield _GUESS_IGNORED if head.guessed and not head.namings else _HEAD_IGNORED, reading
+        yield from Growth(wording, reading, head).as_head()
+
+
+def _by_light_verb(wording: Wording, reading: Reading) -> Iterator[Option]:
+    """For "what did Ila take part in?" where relations have no wordings to go by: the usual one is meant."""
+    ends, verb = wording.ends, wording.after_word(reading.right)
+    if wording.asks != "what" or verb == NOWHERE or wording.words[verb].stem not in english.LIGHT_VERBS:
+        return
+    if wording.text_before(reading.left) in english.AUXILIARIES:
+        covered = reading._replace(used=reading.used | 1 << verb)
+        for move, types, rarity in ends.unspoken(reading.types, ends.used_types):
+            if ends.is_own(move.relation):
+                yield UNSPOKEN / 2 + rarity, covered.extended([Link(move, verb, types, None)], reading)
+
+
+def _by_question_word(wording: Wording, reading: Reading) -> Iterator[Option]:
+    """For "where was Ila in 2020?" and "how big is the team?", which name no relation and have a usual one."""
+    ends = wording.ends
+    timed = wording.marks & {Mark.NOW, Mark.PAST, Mark.DATE} or wording.before or wording.after
+    if reading.bare and wording.asks == "where" and timed and reading.types <= ends.persons:
+        goal = ends.places
+    elif reading.bare and Mark.COUNT in wording.marks and not reading.types & ends.persons:
+        goal = ends.persons
+    else:
+        return
+    for move, types, rarity in ends.unspoken(reading.types, goal):
+        yield UNSPOKEN + rarity, reading.extended([Link(move, wording.asker or 0, types, None)], reading)
+
+
+def _misfit(wording: Wording, reading: Reading) -> float:
+    """How badly what a reading arrives at suits the question word."""
+    persons = reading.types <= wording.ends.persons
+    if reading.checks:
+        return 0
+    if wording.wants_somebody or (wording.asker is None and wording.texts[0] in english.SOMEBODY):
+        opening = wording.after_word((wording.asker or 0) + 1)
+        while wording.texts[opening] in english.AUXILIARIES:
+            opening = wording.after_word(opening + 1)
+        # "Who is on the team that ..." asks for more than the team.
+        ignored = wording.texts[opening] in english.PREPOSITIONS and not reading.covers(opening)
+        return _not_somebody(wording, reading.types) + _PREPOSITION_IGNORED * (
+            ignored and (reading.bare or not persons)
+        )
+    if reading.bare and Mark.COUNT in wording.marks:
+        return _MISFIT
+    return {"where": _MISFIT, "what": 0.3}.get(wording.asks, 0) * persons
+
+
+def _not_somebody(wording: Wording, types: Types) -> float:
+    ends = wording.ends
+    if types & ends.agents:
+        return 0 if types & ends.persons else 0.15
+    # A vault with no persons may have its own type for them.
+    return _MISFIT if types.issubset(ends.schema.types) or ends.persons & ends.used_types else 0.4

@@ -1,0 +1,126 @@
+"""The ways in which one more cue can extend a reading, each with its cost."""
+
+from collections.abc import Iterator
+
+from graphsvc.retrieval.planning.cues import Cue
+from graphsvc.retrieval.planning.lexicon import ASKED, CLOSE, Naming, Sense, Shape
+from graphsvc.retrieval.planning.readings import Join, Link, Option, Reading
+from graphsvc.retrieval.planning.syntax import Place
+from graphsvc.retrieval.planning.wording import Wording
+from graphsvc.retrieval.walk_steps import Move
+
+MAX_LINKS = 4
+UNSPOKEN = 0.45
+_ROLE = 0.3
+_OFF_SCHEMA = 1.2
+
+
+class Growth:
+    """One reading taking in one cue."""
+
+    def __init__(self, wording: Wording, reading: Reading, cue: Cue) -> None:
+        self._wording = wording
+        self._ends = wording.ends
+        self._inner = reading
+        self._covered = reading.covering(cue)
+        self._cue = cue
+
+    def beside(self, place: Place) -> Iterator[Option]:
+        yield from self._as_label(place.as_label, _ROLE + ASKED)
+        if place.joined and self._inner.inner:
+            yield from self._in_parallel(self._inner.inner, place)
+        if len(self._inner.links) < MAX_LINKS:
+            yield from self._as_step(place)
+            for naming in self._cue.namings:
+                shared = place.sharing is not None and place.sharing.names_middle
+                yield from self._unspoken(naming, place.detachment, shared=shared)
+
+    def as_head(self) -> Iterator[Option]:
+        """The cue says what the answers are."""
+        yield from self._as_label(0, 0)
+        if len(self._inner.links) < MAX_LINKS:
+            for naming in self._cue.namings:
+                yield from self._unspoken(naming, 0, shared=False)
+            for sense in self._cue.senses:
+                there = [sense.move] if sense.shape is Shape.THERE_AND_BACK else []
+                yield from self._along([*there, sense.move.reversed], sense, 0.35 if self._inner.links else 0.1)
+
+    def _as_label(self, strain: float, role_strain: float) -> Iterator[Option]:
+        """The cue says more of the pages reached so far."""
+        reading = self._covered
+        for naming in self._cue.namings:
+            if naming.type in reading.types:
+                yield naming.cost + strain, reading.narrowed(naming)
+        last = reading.links[-1].move if reading.links else None
+        for sense in self._cue.senses:
+            if not sense.noun:
+                if last and reading.returns and sense.move.relation == last.relation:
+                    yield 0.2, reading  # "written by the same author" says it twice
+            elif sense.shape is Shape.ONCE and (reach := self._ends.reach(sense.move, reading.types)):
+                if last == sense.move.reversed:
+                    yield sense.cost / 2 + 1.5 * strain, reading
+                elif sense.cost <= ASKED and reach.edges and not self._cue.namings:
+                    yield _ROLE + role_strain + sense.cost + 1.5 * strain, reading._replace(role=last and sense.move)
+
+    def _as_step(self, place: Place) -> Iterator[Option]:
+        sharing = None if self._inner.returns else place.sharing
+        for sense in self._cue.senses:
+            is_subject, strain = place.as_noun if sense.noun else place.as_verb(sense)
+            if sense.shape is Shape.THERE_AND_BACK:
+                yield from self._along([sense.move, sense.move.reversed], sense, strain)
+                continue
+            if sharing:
+                likely = sense.move.reversed if sense.noun and sharing.names_middle else sense.move
+                yield from self._along([likely, likely.reversed], sense, strain + sharing.there_and_back)
+                yield from self._along([likely.reversed, likely], sense, strain + sharing.there_and_back + 0.15)
+                strain += sharing.once
+            yield from self._one_way(sense.move if is_subject else sense.move.reversed, sense, strain)
+
+    def _one_way(self, natural: Move, sense: Sense, strain: float) -> Iterator[Option]:
+        asked = self._wording.asker is not None
+        times = 2 if sense.shape is Shape.TWICE else 1
+        fitting = list(self._along([natural] * times, sense, strain))
+        yield from fitting
+        # Turning a verb round in a full question would answer some other question.
+        turned = 0.35 if sense.unsure else 1.4 if asked and not sense.noun else 0.7
+        yield from self._along([natural.reversed] * times, sense, strain + turned)
+        if asked and not (fitting or sense.cost or sense.unsure):
+            # The question is clear though the schema has no place for it. Its plan will find nobody.
+            link = Link(natural, self._cue.at, self._ends.far_types(natural), sense)
+            yield strain + _OFF_SCHEMA, self._covered.extended([link], self._inner)
+
+    def _along(self, moves: list[Move], sense: Sense, strain: float) -> Iterator[Option]:
+        links: list[Link] = []
+        types, cost = self._inner.types, sense.cost + strain
+        for move in moves:
+            reach = self._ends.reach(move, types)
+            # A loose wording of a relation between any two pages would fit everywhere, so it needs a precedent.
+            if not reach or (sense.cost > CLOSE and reach.unprecedented):
+                return
+            back = reach.types & self._inner.types if move != moves[0] else None
+            types, cost = back or reach.types, cost + reach.cost
+            links.append(Link(move, self._cue.at, types, sense))
+        yield cost, self._covered.extended(links, self._inner)
+
+    def _unspoken(self, naming: Naming, strain: float, *, shared: bool) -> Iterator[Option]:
+        """Only the type at the far end is said: "Ila's projects", "the same company as Ila"."""
+        inner, at, goal = self._inner, self._cue.at, frozenset([naming.type])
+        last = inner.links[-1].move if inner.links else None
+        cost = UNSPOKEN + naming.cost + strain + 0.3 * (goal == inner.types)
+        for move, types, rarity in self._ends.unspoken(inner.types, goal):
+            links = [Link(move, at, types, None, None if naming.vague else naming.type)]
+            if shared:
+                links.append(Link(move.reversed, at, inner.types, None))
+            # "The papers of the author of X" are those that the author wrote.
+            yield cost + (-CLOSE if last == move.reversed else rarity), self._covered.extended(links, inner)
+
+    def _in_parallel(self, shared: Reading, place: Place) -> Iterator[Option]:
+        """Two relations with one page: "founded or advises X"."""
+        cue, first = self._cue, self._inner
+        span = (cue.end, shared.right) if place.on_left else (shared.left, cue.start)
+        for cost, second in Growth(self._wording, shared, cue)._as_step(Place(self._wording, cue, *span)):
+            sense = second.links[-1].sense
+            if place.joined == "or" or (sense and sense.noun):
+                yield cost + CLOSE, Reading.joining(Join.ANY, first, second, first.types | second.types)
+            elif types := first.types & second.types:
+                yield cost + CLOSE, Reading.joining(Join.ALL, first, second, types)

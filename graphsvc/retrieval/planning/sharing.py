@@ -1,0 +1,33 @@
+"""Words that say that two pages share a third, so that one cue stands for a step there and a step back."""
+
+from typing import NamedTuple
+
+from graphsvc.retrieval.planning.cues import Cue
+from graphsvc.retrieval.planning.english import Mark
+from graphsvc.retrieval.planning.wording import Wording
+
+
+class Sharing(NamedTuple):
+    """What each way to take the cue costs."""
+
+    once: float
+    there_and_back: float
+    names_middle: bool = False  # "the same manager" is who is shared, where "co-founders" are those who share
+
+
+def sharing_of(wording: Wording, cue: Cue, left: int) -> Sharing | None:
+    """For a cue beside a phrase that starts at `left`."""
+    words, texts = wording.words, wording.texts
+    near = [at for at in range(max(0, cue.start - 3), cue.start) if words[at].mark is Mark.SAME]
+    if near and not any(word.content for word in words[near[-1] : cue.start]):
+        return Sharing(0.8, 0, names_middle=texts[near[-1]] != "fellow")
+    accompanied = wording.text_before(left) == "with" or (cue.start > left and "with" in texts[cue.end :])
+    stem = words[cue.at].stem
+    if texts[cue.start - 1] == "co" or (stem.startswith("co") and stem[2:] in wording.lexicon.stems):
+        return Sharing(0.6 * (texts[left - 1] == "with"), 0.1)
+    owned = wording.text_before(cue.start) == "whose" or "their" in texts[cue.start : cue.end]
+    if owned and "also" in texts[cue.end : left]:  # "books whose editors also worked on X"
+        return Sharing(0, 0)
+    if Mark.TOGETHER in wording.marks and (accompanied or "together" not in texts):
+        return Sharing(0.5 * accompanied, 0.1)
+    return Sharing(0, 0.3) if accompanied or Mark.SAME in wording.marks else None
