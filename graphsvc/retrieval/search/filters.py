@@ -1,7 +1,7 @@
 """Which nodes pass a caller's filters."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 
 import msgspec
@@ -74,7 +74,9 @@ def _under(column: str) -> str:
 def _field(key: str, condition: Condition) -> _Select:
     select = "SELECT node FROM facets WHERE key = ? AND"
     if isinstance(condition, Range):
-        return f"{select} magnitude BETWEEN ? AND ?", (field_key(key), *_bounds(f"filters.fields.{key}", condition))
+        spans = _spans(f"filters.fields.{key}", condition)
+        between = " OR ".join(["magnitude BETWEEN ? AND ?"] * len(spans))
+        return f"{select} ({between})", (field_key(key), *(end for span in spans for end in span))
     values = [text for value in _listed(condition) for text in _spellings(value)]
     magnitudes = [magnitude for value in values if (magnitude := magnitude_of(value)) is not None]
     equal = (field_key(key), json_list(map(facet_value, values)))
@@ -89,14 +91,17 @@ def _spellings(value: Scalar) -> tuple[str, ...]:
     return (value if isinstance(value, str) else f"{value:.15g}",)
 
 
-def _bounds(name: str, span: Range) -> tuple[float, float] | tuple[str, str]:
+def _spans(name: str, span: Range) -> Sequence[tuple[float, float] | tuple[str, str]]:
+    """2026 is a number and also a year, so it bounds both."""
     low, high = (magnitude_of(end) if isinstance(end, str) else end for end in (span.min, span.max))
     if isinstance(low, str) or isinstance(high, str):
-        return _dates(name, span)
+        return [_dates(name, span)]
     for given, read in ((span.min, low), (span.max, high)):
         if given is not None and read is None:
             raise InvalidInput(f"{name}: {given!r} is neither a number nor a date, so it cannot bound a range.")
-    return float("-inf") if low is None else low, float("inf") if high is None else high
+    numbers = (float("-inf") if low is None else low, float("inf") if high is None else high)
+    are_years = all(end is None or is_date(_spellings(end)[0]) for end in (span.min, span.max))
+    return [numbers, _dates(name, span)] if are_years else [numbers]
 
 
 def _dates(name: str, span: Range) -> tuple[str, str]:

@@ -23,8 +23,8 @@ class TextSearch:
     def __init__(self, graph: Graph, text: str) -> None:
         self._db = graph.db
         total = self._db.execute("SELECT total(rows) FROM population").get
-        # FTS5 gives no weight to a term that half of the rows hold, so there is no need to count further.
-        self._too_common = max(int(total) // 2, _SCORED_ROWS)
+        # A term that a quarter of a large vault holds costs the most and says the least, so it is left out.
+        self._too_common = max(int(total) // 4, _SCORED_ROWS)
         count = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
         self._rows = {term: self._db.execute(count, (term.phrase, self._too_common)).get for term in terms_of(text)}
         self._weights = {term: math.log(1 + (total - rows + 0.5) / (rows + 0.5)) for term, rows in self._rows.items()}
