@@ -16,6 +16,8 @@ MAX_CHARACTERS = 64 * 1024
 MAX_DEPTH = 20
 MAX_VALUES = 20_000  # once aliases are expanded
 
+_TOO_DEEP = f"frontmatter is nested more than {MAX_DEPTH} deep: flatten it"
+_DEEP_BRACKETS = re.compile(rf"[\[{{]{{{MAX_DEPTH + 1}}}")
 _YAML = YAMLHandler()
 _OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
@@ -92,6 +94,10 @@ def repair_header(text: str) -> str:
             if _load(entry) is None:
                 value = json.dumps(_salvage(entry), ensure_ascii=False)
                 lines[at : at + entry.rstrip().count("\n") + 1] = [f"{key}: {value}{ending}"]
+        first_key = _KEY.search(plain, start, end)
+        for at in range(plain.count("\n", 0, start), plain.count("\n", 0, first_key.start() if first_key else end)):
+            if lines[at].strip() and not lines[at].lstrip().startswith("#"):
+                lines[at] = f"# {lines[at]}"  # it belongs to no key, and is kept as a comment
     return "\n".join(lines)
 
 
@@ -107,7 +113,9 @@ def _locate(text: str) -> tuple[int, int, int] | None:
         source = text[start : closing.start()]
         # A rule further down does not close frontmatter that was left open: text between them gives that away.
         rest = text[run.end() : closing.start()] if run else source
-        if not rest.strip() or (run and not rest.startswith(("\n", "#"))) or _is_yaml_throughout(rest):
+        is_unbroken = "\n\n" not in f"\n{source}".rstrip() and _KEY.search(source) is not None
+        ends_in_key = _KEY.match(source.removesuffix("\n").rpartition("\n")[2]) and _KEY.match(source)
+        if is_unbroken or ends_in_key or _is_yaml_throughout(rest) or (run and not rest.startswith(("\n", "#"))):
             return start, closing.start(), closing.end()
     return (start, run.end(), run.end()) if run and _KEY.match(text, start) else None
 
@@ -135,6 +143,8 @@ def _load(source: str) -> dict[str, Any] | None:
             _check_size(source)
         values = _YAML.load(source, Loader=yaml.CBaseLoader)
     except (yaml.YAMLError, UnicodeError):
+        if _DEEP_BRACKETS.search(source):  # the parser gives up on these before it reports their depth
+            raise PageTooComplex(_TOO_DEEP) from None
         return None
     return {} if values is None else values if isinstance(values, dict) else None
 
@@ -169,7 +179,7 @@ def _check_size(source: str) -> None:
         if stack:
             stack[-1][2] = max(stack[-1][2], depth)
         if depth > MAX_DEPTH:
-            raise PageTooComplex(f"frontmatter is nested more than {MAX_DEPTH} deep: flatten it")
+            raise PageTooComplex(_TOO_DEEP)
         if total > MAX_VALUES:
             raise PageTooComplex(f"frontmatter holds more than {MAX_VALUES:,} values once aliases are expanded")
 

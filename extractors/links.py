@@ -29,7 +29,7 @@ def wikilink_ref(target: str) -> Ref | None:
         return destination_ref(target.strip())
     if len(name) > LONGEST_NAME or not (name or anchor) or _ATTACHMENT.search(name):
         return None
-    return Ref(Form.WIKILINK, _PAGE_SUFFIX.sub("", unquote(name)), anchor.strip())
+    return Ref(Form.WIKILINK, _PAGE_SUFFIX.sub("", unquote(name)), anchor.rstrip())
 
 
 def destination_ref(destination: str) -> Ref | None:

@@ -233,7 +233,7 @@ class _Reader:
         elif tag == "List":
             self.close()
             self.lists.append(detail)
-        elif tag == "Heading":
+        elif tag == "Heading" and (self.open is None or self.pieces):  # in an outline, a heading is its item
             self.begin(Kind.HEADING, offset).level = int(cast("dict[str, str]", detail)["level"][1])
         elif tag == "TableCell":
             self.begin(Kind.PARAGRAPH, offset)

@@ -69,7 +69,8 @@ class Claim(Struct, array_like=True, gc=False):
     ended: bool = False
     as_of: str | None = None  # the date of the timeline entry or page that makes the statement
     explicit: bool = False  # written with the relation's own name, so only a declared type can veto its source
-    target_types: tuple[str, ...] = ()  # narrows the relation's own
+    source_types: tuple[str, ...] = ()  # these two narrow the relation's own
+    target_types: tuple[str, ...] = ()
 
 
 class Passage(Struct, array_like=True, gc=False):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from extractors.dates import day_first_in
+from extractors.errors import PageTooComplex
 from extractors.header import Field, read_header
 from extractors.identity import identify, page_date, record_number
 from extractors.links import ELSEWHERE
@@ -14,7 +15,7 @@ from extractors.model import Claim, Node, Page, Ref, Role, Stance, Strength
 from extractors.numbers import path_number
 from extractors.passages import sentence_at
 from extractors.prose import PRESENCE_RULE, prose_claims
-from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
+from extractors.schema import DEFAULT_TYPE, UNTYPED, NodeType, Schema
 from extractors.structure.body import Body
 from extractors.structure.citations import cite_pull_requests, link_citations, may_cite
 from extractors.structure.fields import preamble_fields, read_fields
@@ -25,14 +26,17 @@ from extractors.structure.outline import Outline, Placed
 from extractors.structure.rules import Rule
 from extractors.structure.subjects import subject_claims
 
+MAX_LINKS = 200_000
 _NUMERIC_DATE_HINT = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-][0-9]{4})")
 _LISTED_NUMBER = re.compile(r" \(?#(\d{1,9})\b")
 
 
 def extract(slug: str, text: str, schema: Schema) -> Page:
-    """Raises `PageTooComplex` for frontmatter past the limits in `extractors.header`."""
+    """Raises `PageTooComplex` past `MAX_LINKS` or the limits in `extractors.header`."""
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
     header = read_header(text)
+    if header.body.count("[[") + header.body.count("](") > MAX_LINKS:
+        raise PageTooComplex(f"the page has more than {MAX_LINKS:,} links: split it")
     parts = read_parts(header.body, header.body_line)
     if not header.fields and path_number(slug):
         header.fields = preamble_fields(parts)
@@ -97,14 +101,15 @@ def _root(
 
 
 def _guess_type(root: Node, labels: list[str], has_status: bool, schema: Schema) -> str:
-    """A page with attendees is a meeting, and a numbered record with a status is a decision."""
+    """A page with attendees is a meeting. One with deciders, or a number and a status, is a decision."""
     if root.numbers and (has_status or root.status):
         return next((name for name, declared in schema.types.items() if declared.entries), DEFAULT_TYPE)
     holders = _entry_holders(schema)
     for label in labels:
         for meaning in meanings(label, root, schema):
             types = subject_types(meaning, schema)
-            if len(types) == 1 and types[0] in holders and meaning.stance is Stance.ASSERTED:
+            is_telling = len(types) == 1 and (types[0] in holders or schema.types.get(types[0], NodeType()).entries)
+            if is_telling and meaning.stance is Stance.ASSERTED:
                 return types[0]
     return DEFAULT_TYPE
 

@@ -2,6 +2,8 @@
 
 from urllib.parse import quote
 
+from extractors.links import wikilink_ref
+
 
 def statement_line(
     relation: str,
@@ -22,4 +24,7 @@ def statement_line(
 
 def _link(slug: str) -> str:
     """Characters that would end the link, or start markup in it, are percent-escaped."""
+    page, mark, anchor = slug.partition("#")
+    if wikilink_ref(page) is None or page.lower().endswith(".md"):  # it would pass for an attachment, or lose its end
+        slug = f"{page}.md{mark}{anchor}"
     return "[[" + "".join(quote(character) if character in "[]|%`<>\\\n" else character for character in slug) + "]]"

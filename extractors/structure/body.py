@@ -70,13 +70,14 @@ class Body:
         part, node, is_status = placed.part, placed.node, placed.section.key == "status"
         if part.links and self._read_statements(placed):
             return
-        if is_status and node.status is None:
-            node.status = read_status(part.without(part.struck).text)
+        if is_status:  # a later line may add that the record has been superseded, and leave "Accepted" above it
+            stated = read_status(part.without(part.struck).text)
+            node.status = stated if node.status is None or stated == "superseded" else node.status
         if is_status and node.status == "superseded" and _points_on(part):
             part = part.after("Superseded, see ") if part.opening_link else part.after("Superseded, ")
-        labelled = self._labelled.get(id(placed.whole), [])
-        cut = len(placed.whole.text) - len(part.text)  # labels were found before a date or an id was cut off
-        taken = [(max(0, each.start - cut), each.end - cut) for each in labelled if self._read_label(placed, each)]
+        is_cut = part is not placed.whole
+        labelled = find_labelled(part, after_text=placed.opens_entry) if is_cut else self._labelled.get(id(part), [])
+        taken = [(each.start, each.end) for each in labelled if self._read_label(placed, each)]
         if not taken and not placed.opens_entry and read_listed(placed, labelled, self._ledger):
             return
         rest = part.without(sorted(taken))
@@ -128,6 +129,10 @@ class Body:
         senses = meanings(found.label, node, ledger.schema)
         if found.is_field:
             senses, rule = senses or meanings_of_field(found.label, value, ledger), Rule.INLINE_FIELD
+        else:
+            senses = tuple(
+                each for each in senses if found.label.lower() not in WORDING.field_only.get(each.relation, ())
+            )
         values = ledger.values(value, senses, any_case=found.is_field)
         ledger.add(subject, senses, values, value, f"{found.label}: {value.text}", rule, placed.date)
         return takes_all(values, value) and (found.is_field or not all(sense.typed for sense in senses))

@@ -23,6 +23,7 @@ MAX_ENTRIES = 20_000
 _ANCHOR_WORDS = 8
 _ID = re.compile(r"\[?((?:([A-Z]{1,4}|Decision)(?:[- ]| ?#)?|#)?(\d{1,6}))\]?(?:[.:)]?\s+|[.:]?$)(?:[-–—|·]\s+)?")
 _AFTER_DATE = re.compile(r"[)\]]?\s*[-–—:|·]?\s*")
+_CLOSING_DATE = re.compile(r" \([^()]{0,14}\d{4}[^()]{0,6}\)$")
 _BLOCK_ID = re.compile(r"\s\^([A-Za-z\d-]{1,40})$")
 _UNDECIDED = re.compile(
     r"(?:none|n/?a|nothing|no decisions?|tb[cd])\b.{0,25}$|(?:we )?(?:deferred|postponed|tabled|parked|undecided)\b",
@@ -91,7 +92,7 @@ class Entries:
         first_line = rest.text[:400].partition("\n")[0]
         block_id = _BLOCK_ID.search(first_line)
         first_line = first_line.partition(" | ")[0] if part.kind is Kind.ROW else _BLOCK_ID.sub("", first_line)
-        title = sentence_at(first_line).rstrip(".")[:200] or name
+        title = sentence_at(_CLOSING_DATE.sub("", first_line) if own_date else first_line).rstrip(".")[:200] or name
         anchor = name or (block_id[1] if block_id else "-".join(name_words(title).split()[:_ANCHOR_WORDS])) or kind
         node = Node(self._unique(anchor), title, kind, True, part.line, date=own_date or date, summary=title)
         node.numbers = [number.key, number.series_key] if number else []

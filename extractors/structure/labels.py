@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from extractors.model import Node, Stance
 from extractors.names import field_key
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
-from extractors.structure.notes import doubt_in
 from extractors.structure.wording import WORDING
 
 LONGEST_LABEL = 80
 _ASIDE = re.compile(r"\(([^()]*)\)")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -27,6 +27,8 @@ class Meaning(Struct, frozen=True):
     explicit: bool = False  # the label is the relation's own name
     stance: Stance = Stance.ASSERTED
     ended: bool = False
+    only: tuple[str, ...] = ()  # the type that the label names its values by, as `Team` does
+    note: str = ""  # what the label says in brackets, which holds for each value
 
 
 @lru_cache(maxsize=1 << 12)
@@ -40,7 +42,11 @@ def meanings(label: str, subject: Node | None, schema: Schema) -> tuple[Meaning,
     """What a label may mean for this subject. With no subject, the types of both ends are left to the index."""
     if len(label) > LONGEST_LABEL:
         return ()
-    return _meanings(label, subject.type if subject else None, bool(subject and subject.type_known), schema)
+    if subject is None:
+        return _meanings(label, None, False, schema)
+    # A page that is named for a day is not a person, whatever else it may be.
+    is_telling = subject.type in schema.types and (subject.type != DEFAULT_TYPE or _DAY.search(subject.title))
+    return _meanings(label, subject.type, subject.type_known or bool(is_telling), schema)
 
 
 def qualified(senses: tuple[Meaning, ...], group: str) -> tuple[Meaning, ...]:
@@ -49,6 +55,17 @@ def qualified(senses: tuple[Meaning, ...], group: str) -> tuple[Meaning, ...]:
     if not all(word in WORDING.neutral or word in WORDING.ending for word in words):
         return ()
     return tuple(replace(sense, ended=sense.ended or not WORDING.ending.isdisjoint(words)) for sense in senses)
+
+
+@lru_cache(maxsize=1 << 12)
+def relations_of_role(title: str, schema: Schema) -> tuple[str, ...]:
+    """The relations that the noun at the end of a title such as `angel investor` stands for."""
+    words = label_key(title).split("_")[-3:]
+    for start in range(len(words)):
+        noun = "_".join(words[start:])
+        if found := tuple(name for name, each in schema.relations.items() if noun in map(label_key, each.roles)):
+            return found
+    return ()
 
 
 def subject_types(meaning: Meaning, schema: Schema) -> tuple[str, ...]:
@@ -86,15 +103,13 @@ def _spelled(label: str, schema: Schema) -> list[Meaning]:
     table, words = _table(schema), label_key(label).split("_")
     while words and words[0].isdigit():
         del words[0]
-    ended = any(word in WORDING.ending for aside in _ASIDE.findall(label) for word in field_key(aside).split("_"))
-    is_doubted = any(doubt_in(aside) for aside in _ASIDE.findall(label))
+    ended, note = False, "".join(f"; {aside}" for aside in _ASIDE.findall(label))
     for position, word in enumerate(words):
         ended = ended or word in WORDING.ending
         key = "_".join(words[position:])
         if found := table.get(key) or table.get(key + "s"):
             ended = ended or key in WORDING.past_keys
-            found = [replace(each, stance=Stance.WITHHELD) for each in found] if is_doubted else found
-            return [replace(each, ended=ended, explicit=each.explicit and not position) for each in found]
+            return [replace(each, ended=ended, note=note, explicit=each.explicit and not position) for each in found]
         if word not in WORDING.neutral and word not in WORDING.ending:
             break
     return []
@@ -106,7 +121,9 @@ def _table(schema: Schema) -> dict[str, list[Meaning]]:
 
     def add(labels: tuple[str, ...], meaning: Meaning) -> None:
         for label in labels:
-            table[label_key(label)].setdefault((meaning.relation, meaning.inverse), meaning)
+            named = schema.type_named(label)
+            only = (named,) if meaning.typed and named and named in value_types(meaning, schema) else ()
+            table[label_key(label)].setdefault((meaning.relation, meaning.inverse), replace(meaning, only=only))
 
     for name, relation in schema.relations.items():
         if name == UNTYPED:

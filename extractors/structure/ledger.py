@@ -9,8 +9,17 @@ from extractors.model import THIS_PAGE, Claim, Form, Node, Note, Ref, Stance, St
 from extractors.names import field_key
 from extractors.passages import one_line
 from extractors.schema import Relation, Schema
-from extractors.structure.labels import Meaning, value_types
-from extractors.structure.notes import LINK, LONGEST_NOTE, ambiguous_date, doubt_in, says_it_is_over, tenure_in
+from extractors.structure.labels import Meaning, relations_of_role, value_types
+from extractors.structure.notes import (
+    LINK,
+    LONGEST_NOTE,
+    ambiguous_date,
+    doubt_in,
+    is_outsider,
+    says_it_is_over,
+    tenure_in,
+    titles_in,
+)
 from extractors.structure.rules import Rule
 from extractors.structure.values import Value, read_values
 from extractors.structure.wording import WORDING
@@ -66,28 +75,42 @@ class Ledger:
         for value in values:
             line += part.text.count("\n", counted, value.start)
             counted = value.start
-            note, is_struck = value.note[:LONGEST_NOTE], part.is_struck(value.start)
             for meaning in meanings:
+                note = value.note[:LONGEST_NOTE] + meaning.note
                 source, target = (value.ref, subject) if meaning.inverse else (subject, value.ref)
-                claim = Claim(source, meaning.relation, target, line, said, rule, Strength.STRUCTURED, meaning.stance)
-                claim.needs_types, claim.as_of = meaning.typed, as_of
-                claim.explicit = claim.reversible = meaning.explicit
-                relation = self._relation(meaning.relation)
-                is_past = meaning.ended or value.ended or says_it_is_over(note)
-                claim.ended = relation.can_end and (is_past or is_struck)
-                if note:
-                    self.set_time(claim, note)
-                if meaning.stance is Stance.WITHHELD:
-                    claim.reason = "the label does not say that it came about"
-                elif part.done is False:
-                    self.withhold(claim, "its box is not ticked")
-                elif doubt := doubt_in(note) if note else None:
-                    self.withhold(claim, f"the note beside it says {doubt!r}")
-                elif not relation.can_end and (
-                    is_struck or (is_past and not relation.targets and not relation.succession)
-                ):
-                    self.withhold(claim, "it is crossed out or marked as past")
-                self.keep(claim)
+                for name in self._by_roles(meaning.relation, note):
+                    claim = Claim(source, name, target, line, said, rule, Strength.STRUCTURED, as_of=as_of)
+                    self._qualify(claim, meaning, value, note, part)
+                    self.keep(claim)
+
+    def _by_roles(self, name: str, note: str) -> list[str]:
+        """Among a company's people, one who is marked as its adviser or investor is that, and not on its staff."""
+        if name != WORDING.tenure.relation or not note:
+            return [name]
+        job = self._relation(name)
+        named = [each for title in titles_in(note) for each in relations_of_role(title, self.schema)]
+        alike = [each for each in dict.fromkeys(named) if self._relation(each).targets == job.targets]
+        if name not in alike and any(name in self._relation(each).implies for each in alike):
+            alike.append(name)  # so that it keeps the note's dates
+        return alike or ([] if is_outsider(note) else [name])
+
+    def _qualify(self, claim: Claim, meaning: Meaning, value: Value, note: str, part: Part) -> None:
+        claim.stance, claim.needs_types = meaning.stance, meaning.typed
+        claim.explicit = claim.reversible = meaning.explicit
+        claim.source_types, claim.target_types = (meaning.only, ()) if meaning.inverse else ((), meaning.only)
+        relation, is_struck = self._relation(claim.relation), part.is_struck(value.start)
+        is_past = meaning.ended or value.ended or (bool(note) and says_it_is_over(note))
+        claim.ended = relation.can_end and (is_past or is_struck)
+        if note:
+            self.set_time(claim, note)
+        if meaning.stance is Stance.WITHHELD:
+            claim.reason = "the label does not say that it came about"
+        elif part.done is False:
+            self.withhold(claim, "its box is not ticked")
+        elif doubt := doubt_in(note) if note else None:
+            self.withhold(claim, f"the note beside it says {doubt!r}")
+        elif not relation.can_end and (is_struck or (is_past and not relation.targets and not relation.succession)):
+            self.withhold(claim, "it is crossed out or marked as past")
 
     def withhold(self, claim: Claim, reason: str) -> None:
         if claim.stance is Stance.ASSERTED:

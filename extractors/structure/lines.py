@@ -12,6 +12,7 @@ _LINE_LABEL = re.compile(
     rf"^(?:[^\w\s{LINK}(\[]{{1,3}} ?|{LINK}++(?: [-–—] |, ))?({_LABEL}) ?(::?)(?: +|$|(?={LINK}))", re.MULTILINE
 )
 _NEXT_LABEL = re.compile(rf"(?: [|·•] |[.;] |  +)({_LABEL})(::?) ")
+_LINE_OR_NEXT_LABEL = re.compile(rf"(?:^|(?<=[.;|] ))({_LABEL})(::?) ", re.MULTILINE)
 _BRACKETED = re.compile(rf"[\[(]({_LABEL}):: ?([^\[\]()\n]*+(?:\([^()\n]*+\)[^\[\]()\n]*+)?)[\])]")
 _LINE_END = re.compile(r"(?<!,)(?<! and)\n|\Z")
 _MOST_LABELS = 200  # in one block; cutting a value out costs a pass over the block's links
@@ -25,7 +26,8 @@ class Labelled(NamedTuple):
     is_field: bool  # written with two colons
 
 
-def find_labelled(part: Part) -> list[Labelled]:
+def find_labelled(part: Part, *, after_text: bool = False) -> list[Labelled]:
+    """Labels open a line, or follow another label. With `after_text` they may follow any sentence."""
     if ":" not in part.text:
         return []
     text = masked(Part(part.kind, part.line, part.without_code(), part.links))
@@ -38,10 +40,11 @@ def find_labelled(part: Part) -> list[Labelled]:
     for field in _BRACKETED.finditer(text) if "::" in text else ():
         add(field[1], field.start(), field.start(2), field.end(2), field.end(), True)
     done = 0
-    for opening in _LINE_LABEL.finditer(text):
+    for opening in (_LINE_OR_NEXT_LABEL if after_text else _LINE_LABEL).finditer(text):
         if opening.start() < done or opening[1].count("(") != opening[1].count(")"):
             continue
-        line_end = _LINE_END.search(text, opening.end())
+        is_below = text.startswith("\n", opening.end()) and not _LINE_LABEL.match(text, opening.end() + 1)
+        line_end = _LINE_END.search(text, opening.end() + is_below)
         done = line_end.start() if line_end else len(text)
         label = opening
         for following in _NEXT_LABEL.finditer(text, opening.end(), done):

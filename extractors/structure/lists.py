@@ -30,7 +30,9 @@ def read_listed(placed: Placed, labelled: list[Labelled], ledger: Ledger) -> boo
         return part.kind is Kind.ITEM and label.endswith(":") and _continues(label, part, placed, ledger)
     if placed.decided or (placed.section.entry_type and placed.node.anchor):
         return False
-    if labelled and labelled[0].start == 0 and labelled[0].value.links and part.links[:1] != [] and part.links[0].start:
+    if labelled and labelled[0].start == 0 and labelled[0].value.links and not part.opening_link:
+        if meanings(labelled[0].label, placed.node, schema):
+            return False
         senses, part = _grouped(senses, labelled[0].label, schema, is_role=True), labelled[0].value
     values = ledger.values(part, senses, strict=True)
     if part.kind is Kind.PARAGRAPH and any(len(value.note) > _LONGEST_NOTE_IN_A_PARAGRAPH for value in values):

@@ -13,10 +13,10 @@ _NOT_SO = re.compile(
     r"|out sick|off sick|unable to|missed|skipped|planned|proposed|potential|prospective|possibl[ey]|maybe|probably"
     r"|rumou?red|pending|unconfirmed|tb[cd]|candidate|considering|considered|evaluating|passed|fell through|in talks"
     r"|cancell?ed|called off|rejected|postponed|deferred|future|incoming|upcoming|soon|someday|will join|to join)\b"
-    r"(?! (?:the )?(?:first|last|start|second|end|for (?:the first|part|item)))"
+    r"(?! from | (?:the )?(?:first|last|start|second|end|for (?:the first|part|item)))"
     r"|[\W_]*+(?:(?:but|was|is|we|he|she|they|it|did|does|do|could|has|have)\s+){0,2}"
     r"(not|never|no(?=\W*$)|\w+n['’]t|cannot|would|might|sick|away|out(?=\W*$| of office)"
-    r"|on (?:leave|holiday|vacation))\b(?! (?:voting|vote|speak|stay))"
+    r"|on (?:leave|holiday|vacation))\b(?! (?:a voting|voting|vote|speak|stay))"
     r"|[\s(]*+(\?|[✗✘❌])",
     re.IGNORECASE,
 )
@@ -27,6 +27,8 @@ _ANOTHER_TIE = re.compile(
     r"\b(?i:ex|former|formerly|previously|was|transferred from|moved from)[- :]+(?:(?:\w+ ){0,2}(?:at|on|with|in) )?"
     rf"(?:the )?(?:{LINK}|[A-Z][a-z]+\b(?<!Lead)(?<!Head)(?<!Manager)(?<!Engineer)(?<!Director))[^,;)]*"
 )
+_TITLE_ENDS = re.compile(r"[(),;/&—–:]| - | and |\b(?:since|from|until|in)\b|\d+")
+_OUTSIDER = re.compile(r"\b(?:board|non-exec)|\b(?:observer|customer|client|friend)$", re.I)
 _CLAUSES = re.compile(r"[(;|]|, but ")
 
 
@@ -36,6 +38,16 @@ def doubt_in(note: str) -> str | None:
         if (found := _NOT_SO.match(clause)) and not _GONE.search(clause):
             return found[found.lastindex or 0]
     return None
+
+
+def titles_in(note: str) -> list[str]:
+    """The short phrases of a note, any of which may be a role."""
+    phrases = (phrase.strip() for phrase in _TITLE_ENDS.split(_ANOTHER_TIE.sub("", note)))
+    return [phrase for phrase in phrases if phrase and phrase.count(" ") < 3 and LINK not in phrase]
+
+
+def is_outsider(note: str) -> bool:
+    return any(_OUTSIDER.search(title) for title in titles_in(note))
 
 
 def says_it_is_over(note: str) -> bool:

@@ -1,6 +1,7 @@
 """Places each part of a page: the node it belongs to, its section, its list and its date."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.markdown import TIMELINE_MARK, Kind, Part
 from extractors.model import Event, Form, Node, Page, Ref, Role
@@ -63,6 +64,7 @@ class Outline:
         self.log_type = next(filter(None, (entry_type(name, schema) for name in names)), None)
         self._heading = Section(Part(Kind.HEADING, 0), root)
         self._lead_in: Section | None = None
+        self._awaits_values = False
         self._items: list[Placed] = []
 
     def place(self, parts: list[Part]) -> list[Placed]:
@@ -110,10 +112,14 @@ class Outline:
         return placed
 
     def _place_body(self, part: Part, following: Part | None) -> Placed:
+        follows_list = bool(self._items)
         del self._items[part.level - (part.kind is Kind.ITEM) :]
-        if part.level == 0 and part.kind is not Kind.ROW:
-            self._lead_in = None
         section = self._lead_in or self._heading
+        if part.level == 0 and part.kind is not Kind.ROW:
+            # A label reaches the one paragraph below it. A heading's list ends where running text resumes.
+            section = section if self._awaits_values and part.kind is Kind.PARAGRAPH else self._heading
+            self._lead_in = replace(self._heading, lists=()) if follows_list and self._heading.lists else None
+        self._awaits_values = False
         parent = self._items[-1] if self._items else None
         placed = Placed(part, part, parent.node if parent else section.node, section, parent)
         placed.date = parent.date if parent else section.date
@@ -121,16 +127,24 @@ class Outline:
             self._items.append(placed)
         if part.kind is Kind.ITEM or (part.kind is Kind.ROW and not part.is_header):
             self._place_item(placed, section.entry_type or self.log_type)
-        elif part.kind is Kind.PARAGRAPH and part.level == 0 and following and following.kind in (Kind.ITEM, Kind.ROW):
+        elif part.kind is Kind.PARAGRAPH and part.level == 0 and following and _may_lead_in(part, following):
             label = part.cut(max(part.text.rfind("\n") + 1, part.text.rfind(". ") + 2 if ". " in part.text else 0))
-            self._lead_in = self._section(label, section) if _is_lead_in(label.text) else None
+            if _is_lead_in(label.text):
+                self._lead_in, self._awaits_values = self._section(label, self._heading), True
         if not placed.opens_entry and part.kind is not Kind.CODE:
             self._date(placed)
         return placed
 
     def _place_item(self, placed: Placed, kind: str | None) -> None:
         part = placed.part
-        if kind is None or placed.parent or placed.node is not self._root or part.done is False or part.is_struck(0):
+        if placed.parent:  # "- Decisions:" over a nested list
+            kind = entry_type(placed.parent.part.text[:LONGEST_LABEL], self._schema) if self._is_meeting else None
+        if (
+            kind is None
+            or placed.node is not self._root
+            or part.done is False
+            or (self._is_meeting and part.is_struck(0))
+        ):
             return
         if part.kind is Kind.ROW:
             if not any(link.ref.form is not Form.NUMBER for cell in part.cells[:2] for link in cell.links):
@@ -160,6 +174,12 @@ class Outline:
             self._page.warnings.append(ambiguous_date(placed.whole.line, dated.spelled))
         if dated.text and self._root.role is not Role.TEMPLATE:
             self._page.events.append(Event(dated.date, placed.whole.line, one_line(dated.text), dated.source))
+
+
+def _may_lead_in(paragraph: Part, following: Part) -> bool:
+    return following.kind in (Kind.ITEM, Kind.ROW) or (
+        following.kind is Kind.PARAGRAPH and paragraph.text.endswith(":")
+    )
 
 
 def _is_lead_in(text: str) -> bool:

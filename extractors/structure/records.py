@@ -169,7 +169,7 @@ class _Reader:
         before = _ASIDE.sub("", before)
         if _THIS_SUBJECT.search(before):
             return self.own, True
-        is_about_this = self.is_status or _PART_OF_THIS.search(before) is not None
+        is_about_this = self.is_status or bool(self.node.anchor) or _PART_OF_THIS.search(before) is not None
         if LINK in before:
             return self.own if is_about_this and before.endswith((f"{LINK}, ", f"{LINK}; ", " and ")) else None, False
         if _PARTICIPLE.match(before):
@@ -193,7 +193,8 @@ class _Reader:
         # "replaces the retry loop in ADR-3" is about the loop, and "replaces the design in ADR-3" about the record.
         if gap is None or (gap["described"] and is_plain and not re.search(rf"\b{_RECORD} ", gap["described"])):
             return []
-        takes_numbers = self.is_status or ":" in gap.group() or gap["noun"] is not None
+        in_log = bool(self.node.anchor) and self.text.startswith("#", gap.end())
+        takes_numbers = self.is_status or in_log or ":" in gap.group() or gap["noun"] is not None
         found: list[Ref] = []
         while gap and (link := self.record_at(gap.end(), takes_numbers)):
             is_owner = is_plain and self.text.startswith(("'s", "’s"), link.end)

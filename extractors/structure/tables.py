@@ -40,7 +40,8 @@ class Table:
 
     def _read_header(self, heading: _Meanings) -> None:
         schema, first = self._ledger.schema, self._subject
-        own = meanings(self.labels[first], self._node, schema)
+        is_roster = self._keys[first] in ("name", "person") and not {"role", "title", "position"}.isdisjoint(self._keys)
+        own = meanings("people" if is_roster and not heading else self.labels[first], self._node, schema)
         subjects = subject_types(own[0], schema) if own else ()
         owned = [at for at, kind in enumerate(self._named) if at != first and kind in subjects]
         if owned:  # | Owner | Service |

@@ -23,6 +23,8 @@ _NOTE_STARTS = re.compile(r"\s(?:since|until|from|as|via|who|which|because)\s")
 _CONTINUES = re.compile(r"\s*(?:[^\w\s'’]|\d|$|(?:since|until|till|from|as|via|for|in|on|at|of|with|who|which|v\d)\b)")
 _NOT_THE_VALUE = re.compile(r"['’]s\b|\s*or\b")
 _LEADING_DATES = re.compile(rf"((?:\w{{3,9}} )?\d{{4}}[^{LINK}:\n]{{0,30}}?)(?::| [-–—|]) (?={LINK})")
+_EXCEPT = re.compile(r" (?:except|minus|without|excluding|but not) ")
+_EMAIL = re.compile(r" <?[\w.+-]{1,64}@[\w.-]++>?")
 _NUMBER = re.compile(r"#?\d{1,6}")
 
 
@@ -65,6 +67,8 @@ def read_values(
             found = _linked_values(text, start, end, links, strict)
         elif not in_remark and (plain := _plain_value(piece, start, numbers and not part.links, any_case)):
             found = [plain]
+        if found and _EXCEPT.search(found[-1].note):
+            return values + found
         if found:
             values += found
         elif values:
@@ -130,6 +134,7 @@ def _plain_value(piece: str, start: int, numbers: bool, any_case: bool) -> Value
         name = name[: note.start()]
     end = start + len(name)
     rest, name = piece[len(name) :], name.strip().strip('"“”').removeprefix("and ").removeprefix("the ")
+    name = _EMAIL.sub("", name[:LONGEST_NOTE]) if "@" in name else name
     if numbers and _NUMBER.fullmatch(name):
         return Value(Ref(Form.NUMBER, name), start, end, rest)
     if not name or len(name) > _LONGEST_NAME or _NOTHING.match(name) or "://" in name:

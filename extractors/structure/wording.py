@@ -44,6 +44,7 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
     record_stems: tuple[str, ...]
     tenure: TenureFields
     void_statuses: _ByRelation
+    field_only: _ByRelation
     denying: _ByRelation
     withholding: _ByRelation
     typed_keys: _ByRelation

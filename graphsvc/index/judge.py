@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
 
 def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> Verdict:
     relation = schema.relations.get(claim.relation, _UNDECLARED)
-    sources = resolver.resolve(claim.source, page, relation.sources)
+    sources = resolver.resolve(claim.source, page, claim.source_types or relation.sources)
     targets = resolver.resolve(claim.target, page, claim.target_types or relation.targets)
     if len(sources) != 1 or len(targets) != 1:
         outcome = Outcome.AMBIGUOUS if sources and targets else Outcome.MISSING
@@ -55,7 +55,7 @@ def _fit(source: Candidate, target: Candidate, claim: Claim, relation: Relation,
     """Against a structured claim, a type that the schema has no word on is no veto: a library can have an owner."""
     is_structured = claim.strength is Strength.STRUCTURED
     return (
-        _fits(source, relation.sources, claim, schema, lenient=claim.explicit)
+        _fits(source, claim.source_types or relation.sources, claim, schema, lenient=claim.explicit)
         and _fits(target, claim.target_types or relation.targets, claim, schema, lenient=is_structured)
         and relation.admits(claim, source.type, target.type)
     )

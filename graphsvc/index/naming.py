@@ -7,7 +7,8 @@ from enum import IntEnum
 from extractors.model import Node, Role
 from extractors.names import name_key, stands_for_folder
 
-_QUALIFIER = re.compile(r" [-–—|] |: | \(|,? (?:Inc|LLC|Ltd|GmbH|Corp|Corporation|PLC|plc|AG|BV|SA)\.?$")
+LEGAL_FORM = re.compile(r",? (?:Inc|LLC|Ltd|GmbH|Corp|Corporation|PLC|plc|AG|BV|SA)\.?$")
+_QUALIFIER = re.compile(rf" [-–—|] |: | \(|{LEGAL_FORM.pattern}")
 _HONORIFIC = re.compile(r"(?:Dr|Prof|Mrs?|Ms|Sir)\.? ")
 
 

@@ -9,7 +9,7 @@ from extractors.names import name_key, stands_for_folder
 from extractors.numbers import Number, cited_number, leading_number, path_number
 from graphsvc.config import Config
 from graphsvc.index.lookup import Candidate, Lookup
-from graphsvc.index.naming import NameKind, listing_key
+from graphsvc.index.naming import LEGAL_FORM, NameKind, listing_key
 from graphsvc.index.nearness import distance, home_of, projects_holding
 
 _PUBLISHED_SUFFIX = re.compile(r"\.(?:html?|rst|adoc|mediawiki)$")
@@ -36,7 +36,7 @@ class Resolver:
             return found
         if len(found) == 1:
             return self._entry(found[0], ref.anchor) or found
-        return found or self._bare(f"{ref.name}#{ref.anchor}", page, types)  # [[C# notes]]
+        return found or self._pages(Ref(ref.form, f"{ref.name}#{ref.anchor}"), page, types)  # [[C# notes]]
 
     def _own(self, ref: Ref, page: Candidate) -> list[Candidate]:
         if not ref.anchor:
@@ -60,6 +60,8 @@ class Resolver:
                 return found or self._published(name, page, is_route=True)
         if found := self._bare(name, page, types, is_plain=ref.form is Form.VALUE):
             return found
+        if ref.form is Form.VALUE and (legal := LEGAL_FORM.search(name)):
+            return self._bare(name[: legal.start()], page, types, is_plain=True)
         if ":" in name and (scoped := _SCOPED.fullmatch(name)):
             return self._in_scope(scoped[1], scoped[2], page, types)
         if ref.form is Form.PATH:
@@ -194,7 +196,7 @@ class Resolver:
 
     def _entry(self, page: Candidate, anchor: str) -> list[Candidate]:
         """By its anchor, its number or its title."""
-        if found := self._at(f"{page.slug}#{anchor.removeprefix('^')}"):
+        if found := self._at(f"{page.slug}#{anchor.lstrip(' ^')}"):
             return found
         number = leading_number(anchor, expected=True)
         named = self._named(number.key, NameKind.NUMBER) if number else self._named(anchor, NameKind.TITLE)

@@ -10,7 +10,7 @@ from extractors.model import Claim, Form, Ref, Stance
 from extractors.schema import UNTYPED, Relation
 from graphsvc.errors import InvalidInput, NotAllowed, TooLarge
 from graphsvc.index import claims
-from graphsvc.index.graph import Graph
+from graphsvc.index.graph import Graph, NodeRow
 from graphsvc.index.judge import Outcome
 from graphsvc.index.loading import read_page
 from graphsvc.index.lookup import Candidate, Lookup
@@ -149,8 +149,7 @@ class Explainer:
         elif stored.outcome == Outcome.LOOP:
             explained.reason = "both ends are the same page"
         elif stored.outcome == Outcome.WRONG_TYPES:
-            ends = [f"{nodes[end].slug} is of type {nodes[end].type}" for end in (stored.source, stored.target) if end]
-            explained.reason = f"{self._signature(claim)}, but {' and '.join(ends)}"
+            explained.reason = self._misfit(claim, [nodes[end] for end in (stored.source, stored.target) if end])
         else:
             ref, explained.candidates = self.unresolved(stored)
             explained.reason = f"no page is called {as_written(ref)!r}"
@@ -161,8 +160,7 @@ class Explainer:
     def unresolved(self, stored: Stored) -> tuple[Ref, list[str]]:
         """The end that means no single page, and the pages that it fits."""
         claim = stored.claim
-        relation = self._relation(claim)
-        ends = [(claim.source, relation.sources), (claim.target, claim.target_types or relation.targets)]
+        ends = zip((claim.source, claim.target), self._end_types(claim), strict=True)
         fitting = [(ref, self._resolver.resolve(ref, stored.page, types)) for ref, types in ends]
         ref, found = min(fitting, key=lambda end: (len(end[1]) == 1, len(end[1])))
         return ref, [each.slug for each in found[:10]]
@@ -187,15 +185,18 @@ class Explainer:
             return "covered", f"the two are joined by {typed}"
         return "outweighed", f"other statements about the two count for more{f', and give {typed}' if typed else ''}"
 
-    def _relation(self, claim: Claim) -> Relation:
-        return self._graph.schema.relations.get(claim.relation, Relation())
+    def _end_types(self, claim: Claim) -> list[tuple[str, ...]]:
+        relation = self._graph.schema.relations.get(claim.relation, Relation())
+        return [claim.source_types or relation.sources, claim.target_types or relation.targets]
 
-    def _signature(self, claim: Claim) -> str:
-        relation = self._relation(claim)
-        sources, targets = (
-            " or ".join(types) or "any type" for types in (relation.sources, claim.target_types or relation.targets)
-        )
-        return f"{claim.relation} runs from {sources} to {targets}"
+    def _misfit(self, claim: Claim, ends: list[NodeRow]) -> str:
+        allowed = self._end_types(claim)
+        misfits = [end for end, types in zip(ends, allowed, strict=True) if types and end.type not in types]
+        facts = " and ".join(f"{end.slug} is of type {end.type}" for end in misfits or ends)
+        if not misfits:
+            return f"this wording does not mean {claim.relation} where {facts}"
+        sources, targets = (" or ".join(types) or "any type" for types in allowed)
+        return f"{claim.relation} runs from {sources} to {targets}, but {facts}"
 
 
 def as_written(ref: Ref) -> str:
