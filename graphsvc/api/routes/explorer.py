@@ -1,8 +1,11 @@
 """The explorer's files. They need no token, so they hold no data."""
 
-from litestar import Router, get
-from litestar.response import File
-from litestar.static_files import create_static_files_router
+from functools import cache
+from pathlib import Path
+
+from litestar import Response, get
+from litestar.exceptions import NotFoundException
+from litestar.params import FromPath
 
 from graphsvc.api.routes import insight
 from graphsvc.explorer import STATIC
@@ -17,12 +20,37 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+    ".txt": "text/plain",
+}
 
 
-@get("/", include_in_schema=False, response_headers=_HEADERS, sync_to_thread=False)
-def get_explorer() -> File:
-    return File(STATIC / "index.html", media_type="text/html", content_disposition_type="inline")
+@get("/", include_in_schema=False, sync_to_thread=False)
+def get_explorer() -> Response[bytes]:
+    return _send(STATIC / "index.html")
 
 
-_files = create_static_files_router("/static", [STATIC])
-routes = [Router("/", route_handlers=[get_explorer, _files], response_headers=_HEADERS), *insight.routes]
+@get("/static/{name:path}", include_in_schema=False, sync_to_thread=False)
+def get_static(name: FromPath[str]) -> Response[bytes]:
+    if name not in _files():
+        raise NotFoundException
+    return _send(_files()[name])
+
+
+@cache
+def _files() -> dict[str, Path]:
+    """A request picks from this list, and is never joined to a path."""
+    found = (path for path in STATIC.rglob("*") if path.suffix in _MEDIA_TYPES)
+    return {f"/{path.relative_to(STATIC).as_posix()}": path for path in found}
+
+
+def _send(path: Path) -> Response[bytes]:
+    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix], headers=_HEADERS)
+
+
+routes = [get_explorer, get_static, *insight.routes]

@@ -7,6 +7,7 @@ from litestar import get, post
 from litestar.params import FromPath, JSONBody, QueryParameter
 
 from graphsvc.api.calling import Caller, slug_in
+from graphsvc.service.blame import Blame, blame
 from graphsvc.service.centrality import Communities, Hubs, communities, hubs
 from graphsvc.service.subgraph import Subgraph, SubgraphQuery, subgraph
 from graphsvc.service.suggestions import Suggestions, suggest
@@ -35,6 +36,12 @@ def get_view(service: Caller, slug: FromPath[str]) -> PageView:
     return view_page(service, slug_in(slug))
 
 
+@get("/v1/blame/{slug:path}", sync_to_thread=True)
+def get_blame(service: Caller, slug: FromPath[str], line: Annotated[int, QueryParameter(ge=1)]) -> Blame:
+    """The commit that wrote a line of the page, such as one that an edge cites."""
+    return blame(service, slug_in(slug), line)
+
+
 @get("/v1/hubs", sync_to_thread=True)
 def get_hubs(
     service: Caller, kind: Annotated[str | None, QueryParameter(name="type")] = None, limit: Limit = 10
@@ -49,4 +56,4 @@ def get_communities(service: Caller) -> Communities:
     return communities(service)
 
 
-routes = [get_suggestions, post_subgraph, get_view, get_hubs, get_communities]
+routes = [get_suggestions, post_subgraph, get_view, get_blame, get_hubs, get_communities]

@@ -1,0 +1,22 @@
+// A page's versions. Each can be opened in the editor, which shows what going back to it would do.
+
+import { at, get } from "../base/api.js";
+import { commitRow } from "../base/commits.js";
+import { el } from "../base/dom.js";
+import { empty, more } from "../base/states.js";
+import { openEditor } from "./editor.js";
+
+const PAGE_SIZE = 20;
+
+export async function historyTab({ page, writable }) {
+  const row = (version) => {
+    const reopen = writable && version.etag && el("button.link", { onclick: () => openEditor(page, { commit: version.commit }) }, "Open this version in the editor");
+    return commitRow(version, { extra: reopen, concerning: [page, version.slug] });
+  };
+  async function rows(cursor) {
+    const { versions, next_cursor: next } = await get(at("history", page), { limit: PAGE_SIZE, cursor });
+    return [...versions.map(row), ...(next ? [more(() => rows(next))] : [])];
+  }
+  const first = await rows();
+  return first.length ? el("ol.commits", first) : empty("Not committed yet", "Saving it here, or graphsvc checkpoint, starts its history.");
+}
