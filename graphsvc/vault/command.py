@@ -1,6 +1,7 @@
 """The `git` program, for what it does best: the network, with a person's own credentials, and bulk work."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -15,15 +16,16 @@ class GitFailure(StorageFailure):
 
 
 def git_environment() -> dict[str, str]:
+    """No prompts, no locks for a mere look, and file names taken as they are spelled."""
     inherited = {name: value for name, value in os.environ.items() if name not in _LOCATIONS}
     return inherited | {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
 
 
-def run_git(folder: Path, *arguments: str, stdin: bytes = b"", timeout: float | None = None, **variables: str) -> bytes:
+def run_git(folder: Path, *arguments: str, timeout: float | None = None, **variables: str) -> bytes:
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), *arguments],
-            input=stdin,
+            ["git", "-C", str(folder), "-c", "core.fsync=committed,reference", *arguments],
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             env=git_environment() | variables,
             timeout=timeout,
@@ -34,5 +36,6 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", timeout: float | 
     except subprocess.TimeoutExpired as error:
         raise GitFailure(f"`git {arguments[0]}` did not finish within {timeout:g} s.") from error
     if done.returncode:
-        raise GitFailure(f"`git {arguments[0]}` failed: {done.stderr.decode(errors='replace').strip()}")
+        said = re.sub(r"(?<=://)[^/\s]+@", "", done.stderr.decode(errors="replace"))  # an address may hold a password
+        raise GitFailure(f"`git {arguments[0]}` failed: {' '.join(said.split())}")
     return done.stdout

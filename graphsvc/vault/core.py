@@ -1,21 +1,22 @@
 """The vault: pages to read without a lock, and one way to change them."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphsvc.config import Config
-from graphsvc.errors import Busy, InvalidInput, TooLarge
+from graphsvc.errors import Busy, InvalidInput
 from graphsvc.vault.feed import ChangeFeed
-from graphsvc.vault.files import MAX_PAGE_BYTES, Stamp, state_folder
+from graphsvc.vault.files import Stamp, check_size, state_folder
 from graphsvc.vault.intent import Intent
 from graphsvc.vault.layout import Layout
 from graphsvc.vault.locking import folder_lock
 
 if TYPE_CHECKING:
+    from graphsvc.vault.log import CommitLog
     from graphsvc.vault.writer import Writer
 
 
@@ -51,7 +52,7 @@ class Vault:
             path, status = self.layout.locate(slug)
             if status is None:
                 return None
-            _check_size(slug, status.st_size)
+            check_size(slug, status.st_size)
             with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb", buffering=0) as file:
                 return file.readall()
         except (InvalidInput, FileNotFoundError):
@@ -78,8 +79,24 @@ class Vault:
         """Writes pages (None deletes one) and commits them, all or nothing. The caller holds the lock."""
         for slug, data in changes.items():
             self.check_slug(slug)
-            _check_size(slug, len(data or b""))
+            check_size(slug, len(data or b""))
         return self.writer.commit(changes, message, author)
+
+    def reconcile(self) -> None:
+        """Puts back any of our latest writes that a git command, running at the same moment, has undone."""
+        if "writer" in vars(self) and self.writer.is_watchful():
+            with self.locked():
+                self.writer.reconcile()
+
+    def last_commit_times(self, slugs: Collection[str]) -> dict[str, float]:
+        """In seconds since the epoch. A page that was never committed is left out."""
+        return self.log.last_times(slugs)
+
+    @cached_property
+    def log(self) -> "CommitLog":
+        from graphsvc.vault.log import CommitLog
+
+        return CommitLog(self.layout, self.state_folder, self.config)
 
     @cached_property
     def writer(self) -> "Writer":
@@ -97,8 +114,3 @@ class Vault:
 
             with storage_errors("clear up after an interrupted write"):
                 self.writer.settle()
-
-
-def _check_size(slug: str, size: int) -> None:
-    if size > MAX_PAGE_BYTES:
-        raise TooLarge(f"{slug} has {size:,} bytes, and a page may have {MAX_PAGE_BYTES:,}. Split it.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphsvc.config import STATE_FOLDER
+from graphsvc.errors import TooLarge
 
 MAX_PAGE_BYTES = 5 * 1024 * 1024
 
@@ -22,6 +23,11 @@ class Stamp(NamedTuple):
 def digest(data: bytes) -> str:
     """The id that git gives these bytes, which is also a page's ETag."""
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def check_size(slug: str, size: int) -> None:
+    if size > MAX_PAGE_BYTES:
+        raise TooLarge(f"{slug} has {size:,} bytes, and a page may have {MAX_PAGE_BYTES:,}. Split it.")
 
 
 def version_of(data: bytes | None) -> str | None:
@@ -61,10 +67,11 @@ class Replacements:
 
     def __init__(self) -> None:
         self._moves: list[tuple[Path, Path]] = []
+        self._removals: list[Path] = []
         self._unsynced: list[Path] = []
         self._folders: set[Path] = set()
 
-    def add(self, target: Path, temporary: Path, data: bytes, mode: int = 0o666, *, sync: bool = True) -> None:
+    def add(self, target: Path, temporary: Path, data: bytes, mode: int = 0o666) -> None:
         self._make_folder(target.parent)
         self._moves.append((temporary, target))
         descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
@@ -72,9 +79,8 @@ class Replacements:
             rest = memoryview(data)
             while rest:
                 rest = rest[os.write(descriptor, rest) :]
-            if sync:
-                self._unsynced.append(temporary)
-                _start_writing_back(descriptor)
+            self._unsynced.append(temporary)
+            _start_writing_back(descriptor)
         finally:
             os.close(descriptor)
 
@@ -91,11 +97,13 @@ class Replacements:
                 self._make_folder(target.parent)
                 os.replace(temporary, target)
             self._folders.add(target.parent)
-        self._moves.clear()
+        for target in self._removals:
+            target.unlink()
+            self._folders.add(target.parent)
+        self._moves, self._removals = [], []
 
     def remove(self, target: Path) -> None:
-        target.unlink()
-        self._folders.add(target.parent)
+        self._removals.append(target)
 
     def sync_names(self) -> None:
         for folder in self._folders:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphsvc.config import CONFIG_FILE, Config
-from graphsvc.errors import InvalidInput
+from graphsvc.errors import InvalidConfig, InvalidInput
 from graphsvc.vault.files import Stamp
 from graphsvc.vault.ignore import IgnoreRules, enclosing_repository
 
@@ -34,10 +34,15 @@ class Layout:
         self._root = root
         self._config = config
         self.skipped: dict[str, str] = {}  # what the last scan could not take in, with the reason
+        self.folders: set[str] = set()  # the full path of each folder that a scan has entered
+        self._nested: set[Path] = set()  # those of them that have a repository of their own
 
     @cached_property
     def mounts(self) -> list[Mount]:
         """The sources, then the vault's own folder."""
+        for name in self._config.sources:
+            if "/" in name or _fault_in_name(name):
+                raise InvalidConfig(f"{CONFIG_FILE}: `sources.{name}` must be named as one folder would be.")
         sources = [
             Mount(f"{name}/", (self._root / Path(source.path).expanduser()).resolve())
             for name, source in self._config.sources.items()
@@ -60,6 +65,22 @@ class Layout:
                 return slug if fits and not _fault_in_name(slug) and self._selects(slug) else None
         return None
 
+    def is_within(self, folder: str) -> bool:
+        """Whether a full path is a mount, or is in one and not in a dot-folder."""
+        path = f"{folder}/"
+        return any(path.startswith(top) and "/." not in path[len(top) - 1 :] for top in self._mounted)
+
+    def work_trees(self) -> list[Path]:
+        """The repositories that hold pages, the vault's own first."""
+        folders = [*(mount.folder for mount in reversed(self.mounts)), *sorted(self._nested)]
+        return list(dict.fromkeys(top for folder in folders if (top := enclosing_repository(folder)[0])))
+
+    def pathspecs(self, work_tree: Path) -> list[str]:
+        """The parts of a repository that hold pages, for a git command. None are named if all of it does."""
+        if any(work_tree.is_relative_to(mount.folder) for mount in self.mounts):
+            return []
+        return [str(folder.relative_to(work_tree)) for _, folder in self.mounts if folder.is_relative_to(work_tree)]
+
     def scan(self) -> dict[str, Stamp]:
         pages: dict[str, Stamp] = {}
         skipped: dict[str, str] = {}
@@ -80,10 +101,13 @@ class Layout:
         """Adds the folder's pages, and yields the folders in it."""
         has_rules = any(file.for_pages for file in rules.files)
         selects = self._selects
+        self.folders.add(folder)
         with os.scandir(folder) as entries:
             for entry in entries:
                 name = entry.name
                 if name[0] == ".":
+                    if name == ".git":
+                        self._nested.add(Path(folder))
                     continue
                 is_folder = entry.is_dir(follow_symlinks=False)
                 if not is_folder and not name.endswith(SUFFIX):

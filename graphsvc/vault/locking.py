@@ -39,6 +39,13 @@ def folder_lock(folder: Path, seconds: float) -> Iterator[None]:
         os.close(descriptor)
 
 
+def free_git_lock(file: Path) -> None:
+    """Removes the lock if it is ours. The caller holds the `folder_lock` of the repository, so its maker is dead."""
+    lock = f"{file}.lock"
+    if os.path.islink(lock) and os.readlink(lock) == _OWNER:
+        os.unlink(lock)
+
+
 @contextmanager
 def git_lock(file: Path, seconds: float) -> Iterator[None]:
     """Takes git's own lock on one of its files. The caller holds the `folder_lock` of the repository.
@@ -47,8 +54,8 @@ def git_lock(file: Path, seconds: float) -> Iterator[None]:
     is, and one that a git command holds is never touched.
     """
     lock = f"{file}.lock"
-    left_by_us = os.path.islink(lock) and os.readlink(lock) == _OWNER
-    if not left_by_us and not _keep_trying(lambda: os.symlink(_OWNER, lock), FileExistsError, seconds):
+    free_git_lock(file)
+    if not _keep_trying(lambda: os.symlink(_OWNER, lock), FileExistsError, seconds):
         raise Busy(
             f"A git command has held {file.name}.lock for over {seconds:g} s. "
             "Let it finish or, if none is running, delete that file from the .git folder."

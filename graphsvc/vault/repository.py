@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,14 +13,18 @@ from typing import NamedTuple
 import pygit2
 
 from graphsvc.errors import Conflict
-from graphsvc.vault.files import Replacements, digest, flush, read_if_present
+from graphsvc.vault.files import Replacements, digest, flush, read_if_present, version_of
 from graphsvc.vault.ignore import git_folder
-from graphsvc.vault.locking import folder_lock, git_lock
+from graphsvc.vault.locking import folder_lock, free_git_lock, git_lock
 from graphsvc.vault.objects import EXECUTABLE_MODE, FILE_MODE, Entry, Listing, ObjectBatch
+from graphsvc.vault.packing import Packer
+from graphsvc.vault.revisions import contains, open_git
 from graphsvc.vault.staging import StagingArea, read_staging_area
 
 COMMITTER = "graphsvc"
 _LISTINGS_KEPT = 64
+_NO_FILES: Mapping[bytes, str | None] = {}
+_FORMATS = {"extensions.refstorage": "files", "extensions.objectformat": "sha1"}
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
     "rebase-merge": "rebase",
@@ -59,12 +63,15 @@ class Repository:
 
     def __init__(self, work_tree: Path, wait_seconds: float) -> None:
         self.work_tree = work_tree
-        self.git = pygit2.Repository(work_tree, pygit2.enums.RepositoryOpenFlag.NO_SEARCH)
+        self.git = open_git(work_tree)
+        if any(key in self.git.config and self.git.config[key] != usual for key, usual in _FORMATS.items()):
+            raise Conflict("The repository uses reftable or SHA-256. Clone it with --ref-format=files, on SHA-1.")
         self.folder = git_folder(work_tree)
         shared = read_if_present(self.folder / "commondir")
         self.shared_folder = (self.folder / os.fsdecode(shared.strip())).resolve() if shared else self.folder
         self._scratch = self.shared_folder / "graphsvc" / "tmp"
         self._wait_seconds = wait_seconds
+        self._packer = Packer(work_tree, self._scratch.parent)
         self._listings: dict[str, Listing] = {}
         self._staging: tuple[tuple[int, ...] | None, StagingArea] | None = None
 
@@ -83,9 +90,7 @@ class Repository:
         return Head(ref, str(commit.id), str(commit.tree_id))
 
     def contains(self, commit: str) -> bool:
-        """Whether the commit is checked out, or is an ancestor of the one that is."""
-        head = self.head().commit
-        return head == commit or (head is not None and commit in self.git and self.git.descendant_of(head, commit))
+        return contains(self.git, commit)
 
     def entry(self, tree: str | None, path: bytes) -> Entry | None:
         entry, names = None, path.split(b"/")
@@ -93,6 +98,15 @@ class Repository:
             entry = self._listing(tree).get(name, is_folder=depth < len(names)) if tree else None
             tree = entry.id if entry else None
         return entry
+
+    def committed(self, path: bytes) -> str | None:
+        """The id of the file's text in the commit that is checked out."""
+        entry = self.entry(self.head().tree, path)
+        return entry.id if entry else None
+
+    def staged(self, path: bytes) -> str | None:
+        entry = self.staging().get(path)
+        return entry.id if entry else None
 
     def content(self, blob: str | None) -> bytes | None:
         return None if blob is None else self.git[blob].read_raw()
@@ -110,10 +124,13 @@ class Repository:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
+    def operation(self) -> str | None:
+        """What a person is in the middle of, such as a merge."""
+        return next((name for marker, name in _OPERATIONS.items() if os.path.exists(f"{self.folder}/{marker}")), None)
+
     def refuse_during_operation(self) -> None:
-        for marker, operation in _OPERATIONS.items():
-            if os.path.exists(f"{self.folder}/{marker}"):
-                raise Conflict(f"A git {operation} is in progress. Finish or abort it, then write again.")
+        if operation := self.operation():
+            raise Conflict(f"A git {operation} is in progress. Finish or abort it, then write again.")
 
     def refuse_filtered(self, path: bytes) -> None:
         """A filter may be what encrypts the page, so committing round it could publish a secret."""
@@ -135,18 +152,29 @@ class Repository:
                 os.unlink(self._scratch / leftover)
             yield
 
+    def free_locks(self) -> None:
+        """Removes those of git's locks that a killed writer of ours was holding."""
+        with folder_lock(self.shared_folder, self._wait_seconds):
+            for file in (self.shared_folder / self.head().ref, self.folder / "HEAD", self.folder / "index"):
+                free_git_lock(file)
+
     def write(
         self,
         contents: Mapping[bytes, bytes | None],
         message: str,
         author: str | None,
         *,
-        replace: Collection[bytes] = (),
+        replace: Mapping[bytes, str | None] = _NO_FILES,
+        files_last: bool = False,
     ) -> str | None:
-        """Stages and commits these contents, and puts those named in `replace` in the work tree. Needs `locked`."""
+        """Stages and commits these contents. The caller holds `locked`.
+
+        Those in `replace` go into the work tree too, provided that each file is still the version given there.
+        An undo changes them last: while a file is still to be restored, recovery knows that there is work left.
+        """
         head, batch = self.head(), ObjectBatch(self._listing)
         staging, self._staging = self.staging(), None  # of no use to the next write if this one fails
-        files, pointers = Replacements(), Replacements()
+        objects, files, pointers = Replacements(), Replacements(), Replacements()
         try:
             edits: dict[bytes, Entry | None] = {}
             for path, data in contents.items():
@@ -155,6 +183,8 @@ class Repository:
                     mode = EXECUTABLE_MODE if before and before.mode == EXECUTABLE_MODE else FILE_MODE
                     entry = Entry(mode, batch.add(b"blob", data))
                     status = _write_beside(self.file_of(path), data, files) if path in replace else None
+                elif path in replace:
+                    files.remove(self.file_of(path))
                 staging.set(path, entry, status)
                 if entry != before:
                     edits[path] = entry
@@ -162,25 +192,28 @@ class Repository:
             if edits:
                 tree = batch.edit_tree(head.tree, edits)
                 commit = batch.add(b"commit", self.commit_text(tree, [head.commit], message, author))
-            self._prepare_objects(batch, files)
+            self._prepare_objects(batch, objects)
             self._prepare_pointers(staging, head, commit, pointers)
-            pointers.sync_contents()
-            files.move()
-            for path in replace:
-                if contents[path] is None:
-                    files.remove(self.file_of(path))
-            files.sync_names()
-            pointers.move()
-            pointers.sync_names()
+            for group in (objects, files, pointers):
+                group.sync_contents()
+            for path, version in replace.items():
+                if version_of(read_if_present(self.file_of(path))) != version:
+                    raise Conflict(f"{path.decode()} was saved by another program during this write. Read it again.")
+            for stage in ((objects,), (pointers,), (files,)) if files_last else ((objects, files), (pointers,)):
+                for group in stage:
+                    group.move()
+                for group in stage:
+                    group.sync_names()
         except BaseException:
-            files.discard()
-            pointers.discard()
+            for group in (objects, files, pointers):
+                group.discard()
             raise
         self._staging = (self.staging_stamp(), staging)
         for tree, listing in batch.listings.items():
             self._remember(tree, listing)
         if commit != head.commit:
             self._log_move(head, commit, message)
+            self._packer.count(batch.loose.values())
         return commit
 
     def commit_text(self, tree: str, parents: list[str | None], message: str, author: str | None) -> bytes:

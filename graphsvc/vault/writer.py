@@ -1,7 +1,7 @@
 """A write as a transaction over files and repositories: it happens whole, or is undone."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +14,11 @@ from graphsvc.vault.files import read_if_present, version_of
 from graphsvc.vault.ignore import enclosing_repository
 from graphsvc.vault.intent import Intent, Step
 from graphsvc.vault.layout import Layout
-from graphsvc.vault.objects import Entry
+from graphsvc.vault.races import RecentWrites
 from graphsvc.vault.repository import Repository, create_repository, temporary_beside
 
 
-class _Change(NamedTuple):
+class Change(NamedTuple):
     slug: str
     path: bytes
     old: bytes | None
@@ -45,6 +45,7 @@ class Writer:
         self._feed = feed
         self._wait_seconds = wait_seconds
         self._repositories: dict[Path, Repository] = {}
+        self._recent: defaultdict[Repository, RecentWrites] = defaultdict(RecentWrites)
 
     def repository(self, work_tree: Path) -> Repository:
         known = self._repositories.get(work_tree)
@@ -61,26 +62,43 @@ class Writer:
 
     def commit(self, contents: Mapping[str, bytes | None], message: str, author: str | None) -> str:
         with storage_errors("write to the vault"):
-            changes: defaultdict[Repository, list[_Change]] = defaultdict(list)
+            self.reconcile()
+            changes: defaultdict[Repository, list[Change]] = defaultdict(list)
             for slug, new in contents.items():
                 repository, file = self.repository_for(slug), self._layout.path_of(slug)
-                path = repository.path_of(file)
-                repository.refuse_filtered(path)
-                changes[repository].append(_Change(slug, path, read_if_present(file), new))
-            if not changes:
-                work_tree = enclosing_repository(self._layout.mounts[-1].folder)[0]
-                return (work_tree and self.repository(work_tree).head().commit) or ""
-            try:
-                commit = self._apply(changes, message, author)
-            except BaseException:
-                with suppress(OSError, pygit2.GitError, GraphsvcError):  # the next holder of the lock tries again
-                    self.settle()
-                raise
-            self._feed.announce(contents)
-            self._intent.clear()
-            return commit
+                changes[repository].append(Change(slug, repository.path_of(file), read_if_present(file), new))
+            if changes:
+                return self._transact(changes, message, author)
+            return next((self.repository(top).head().commit or "" for top in self._layout.work_trees()), "")
 
-    def _apply(self, changes: Mapping[Repository, list[_Change]], message: str, author: str | None) -> str:
+    def record(self, repository: Repository, files: Iterable[Path], message: str, author: str | None) -> str:
+        """Commits files as they are on disk."""
+        changes = []
+        for file in files:
+            data = read_if_present(file)
+            changes.append(Change(self._layout.slug_of(str(file)) or "", repository.path_of(file), data, data))
+        return self._transact({repository: changes}, message, author)
+
+    def is_watchful(self) -> bool:
+        return any(self._recent.values())
+
+    def reconcile(self) -> None:
+        for repository, recent in list(self._recent.items()):
+            if undone := recent.undone(repository):
+                self.record(repository, undone, "Put back what a simultaneous git command undid", None)
+
+    def _transact(self, changes: Mapping[Repository, list[Change]], message: str, author: str | None) -> str:
+        try:
+            commit = self._apply(changes, message, author)
+        except BaseException:
+            with suppress(OSError, pygit2.GitError, GraphsvcError):  # the next holder of the lock tries again
+                self.settle()
+            raise
+        self._feed.announce(change.slug for group in changes.values() for change in group if change.slug)
+        self._intent.clear()
+        return commit
+
+    def _apply(self, changes: Mapping[Repository, list[Change]], message: str, author: str | None) -> str:
         self._intent.record(
             [
                 Step(
@@ -94,18 +112,20 @@ class Writer:
             for repository in sorted(changes, key=lambda repository: repository.work_tree):
                 stack.enter_context(repository.locked())
                 repository.refuse_during_operation()
+                self._recent[repository].before_write(repository)
+            before = {repository: _keep_uncommitted(repository, group) for repository, group in changes.items()}
+            commits = []
             for repository, group in changes.items():
-                _keep_uncommitted(repository, group)
-            commits = [
-                repository.write(
-                    {change.path: change.new for change in group},
-                    message,
-                    author,
-                    replace={change.path for change in group if change.old != change.new},
-                )
-                for repository, group in changes.items()
-            ]
-        return commits[0] or ""
+                contents = {change.path: change.new for change in group}
+                replace = {change.path: version_of(change.old) for change in group if change.old != change.new}
+                commits.append(repository.write(contents, message, author, replace=replace) or "")
+            for (repository, group), commit in zip(changes.items(), commits, strict=True):
+                for change in group:
+                    self._recent[repository].add(
+                        commit, change.path, before[repository][change.path], version_of(change.new)
+                    )
+                self._recent[repository].after_write(repository)
+        return commits[0]
 
     def settle(self) -> None:
         """Finishes an interrupted write if every repository has its commit, and otherwise undoes it."""
@@ -115,52 +135,53 @@ class Writer:
                 steps[self.repository(Path(step.work_tree))].append(step)
         committed = all(_is_committed(repository, group) for repository, group in steps.items())
         for repository, group in steps.items():
-            with repository.locked():
-                for step in group:
-                    temporary_beside(repository.file_of(step.path)).unlink(missing_ok=True)
-                if not committed:
-                    _undo(repository, group)
-        self._feed.announce(step.slug for group in steps.values() for step in group)
+            repository.free_locks()
+            for step in group:
+                temporary_beside(repository.file_of(step.path)).unlink(missing_ok=True)
+            if not committed:
+                _undo(repository, group)
+        self._feed.announce(step.slug for group in steps.values() for step in group if step.slug)
         self._intent.clear()
 
 
-def _id(entry: Entry | None) -> str | None:
-    return entry.id if entry else None
+def _keep_uncommitted(repository: Repository, changes: list[Change]) -> dict[bytes, set[str | None]]:
+    """Commits the text that a write would wipe out: what a person staged for these pages, then what they saved.
 
-
-def _keep_uncommitted(repository: Repository, changes: list[_Change]) -> None:
-    """Commits the text that a write would wipe out: what a person staged for these pages, then what they saved."""
-    tree, staging = repository.head().tree, repository.staging()
-    staged, saved = {}, {}
+    Gives the versions that each page had until now.
+    """
+    staged, saved, earlier = {}, {}, {}
     for _, path, old, new in changes:
-        committed, in_index = _id(repository.entry(tree, path)), _id(staging.get(path))
-        if in_index not in (None, committed, version_of(old), version_of(new), version_of(b"")):
+        repository.refuse_filtered(path)
+        committed, in_index, on_disk = repository.committed(path), repository.staged(path), version_of(old)
+        earlier[path] = {committed, in_index, on_disk}
+        if in_index not in (None, committed, on_disk, version_of(new), version_of(b"")):
             staged[path] = repository.content(in_index)
-        if old != new and (version_of(old) != committed or path in staged):
+        if old != new and (on_disk != committed or path in staged):
             saved[path] = old
     for contents in (staged, saved):
         if contents:
             repository.write(contents, "Keep edits made outside graphsvc", None)
+    return earlier
 
 
 def _is_committed(repository: Repository, steps: list[Step]) -> bool:
-    tree = repository.head().tree
-    landed = [_id(repository.entry(tree, step.path)) == step.new for step in steps if step.old != step.new]
-    return any(landed) or not landed
+    landed = [repository.committed(step.path) == step.new for step in steps if step.old != step.new]
+    # A page that had uncommitted edits may match by chance, so its file must agree as well.
+    arrived = (_on_disk(repository, step) != step.old for step in steps if step.old != step.new)
+    return not landed or (any(landed) and any(arrived))
+
+
+def _on_disk(repository: Repository, step: Step) -> str | None:
+    return version_of(read_if_present(repository.file_of(step.path)))
 
 
 def _undo(repository: Repository, steps: list[Step]) -> None:
     """Puts back the old text wherever the new has arrived. A file that someone has edited since is left alone."""
-    tree, staging = repository.head().tree, repository.staging()
-    contents, replace = {}, set()
-    for step in steps:
-        on_disk = version_of(read_if_present(repository.file_of(step.path)))
-        in_git = (_id(staging.get(step.path)), _id(repository.entry(tree, step.path)))
-        # The old text is in git before anything is replaced. If it is not, nothing was.
-        if step.old != step.new and step.new in (on_disk, *in_git) and (not step.old or step.old in repository.git):
-            contents[step.path] = repository.content(step.old)
-            if on_disk == step.new:
-                replace.add(step.path)
-    if contents:
-        repository.refuse_during_operation()
-        repository.write(contents, "Undo an interrupted write", None, replace=replace)
+    # The old text is in git before any file is replaced, and files change before the branch does.
+    kept = [step for step in steps if step.old != step.new and (not step.old or step.old in repository.git)]
+    replace = {step.path: step.new for step in kept if _on_disk(repository, step) == step.new}
+    if replace:
+        with repository.locked():
+            repository.refuse_during_operation()
+            contents = {step.path: repository.content(step.old) for step in kept if step.path in replace}
+            repository.write(contents, "Undo an interrupted write", None, replace=replace, files_last=True)

@@ -1,0 +1,45 @@
+"""Edits that were made outside graphsvc and that git does not have yet."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from graphsvc.config import CONFIG_FILE
+from graphsvc.vault.command import run_git
+from graphsvc.vault.core import Vault
+from graphsvc.vault.files import MAX_PAGE_BYTES
+from graphsvc.vault.writer import storage_errors
+
+_STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+
+
+def uncommitted(vault: Vault, work_tree: Path) -> dict[Path, str]:
+    """The files of one repository that differ from its last commit: pages, with their slugs, and the settings."""
+    settings = vault.layout.mounts[-1].folder / CONFIG_FILE
+    files = {}
+    for line in run_git(work_tree, *_STATUS, "--", *vault.layout.pathspecs(work_tree)).split(b"\0")[:-1]:
+        file = work_tree / os.fsdecode(line[3:])
+        if file == settings and not file.is_symlink():
+            files[file] = CONFIG_FILE
+        elif (slug := vault.layout.slug_of(str(file))) and (vault.stamp(slug) or not os.path.lexists(file)):
+            files[file] = slug
+    return files
+
+
+def checkpoint(vault: Vault, message: str, author: str | None, wanted: Callable[[str], bool]) -> dict[str, list[str]]:
+    """Commits the wanted ones as they are, and gives what each commit holds. The caller holds the lock."""
+    commits = {}
+    with storage_errors("commit the edits"):
+        for slug in {vault.layout.mount_of(slug): slug for slug in vault.scan() if wanted(slug)}.values():
+            vault.writer.repository_for(slug)
+        for work_tree in vault.layout.work_trees():
+            files = {file: name for file, name in uncommitted(vault, work_tree).items() if wanted(name) and _fits(file)}
+            if files:
+                commit = vault.writer.record(vault.writer.repository(work_tree), files, message, author)
+                commits[commit] = sorted(files.values())
+    return commits
+
+
+def _fits(file: Path) -> bool:
+    """One file that is no usable page must not hold up the rest."""
+    return not file.exists() or (os.access(file, os.R_OK) and file.stat().st_size <= MAX_PAGE_BYTES)

@@ -1,0 +1,192 @@
+"""Which commit changed which page. Git answers that by reading all of history, so it is kept in a table."""
+
+import os
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import apsw
+import msgspec
+
+from graphsvc.config import Config
+from graphsvc.errors import Busy, StorageFailure
+from graphsvc.vault.command import run_git
+from graphsvc.vault.files import digest
+from graphsvc.vault.layout import Layout
+from graphsvc.vault.revisions import contains, head_of, is_file_mode, open_git
+
+_TABLES = """
+CREATE TABLE IF NOT EXISTS heads (work_tree TEXT PRIMARY KEY, head TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS commits (
+    number INTEGER PRIMARY KEY,  -- parents before children
+    work_tree TEXT NOT NULL,
+    id TEXT NOT NULL,
+    author TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    rank INTEGER NOT NULL,  -- the time, raised to that of the commit before, so that it orders all repositories
+    subject TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS commits_by_rank ON commits (rank);
+CREATE INDEX IF NOT EXISTS commits_by_id ON commits (id);
+CREATE TABLE IF NOT EXISTS changes (
+    slug TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    before TEXT,
+    after TEXT,
+    renamed_from TEXT,
+    PRIMARY KEY (slug, number)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS changes_by_commit ON changes (number);
+"""
+_SELECT = "SELECT number, work_tree, id, author, time, subject, slug, before, after, renamed_from"
+_LOG = (
+    *("log", "-z", "--raw", "--no-abbrev", "--root", "--reverse", "--date-order", "--full-history", "-M", "-l200"),
+    *(
+        "--diff-merges=separate",
+        "--no-show-signature",
+        "--no-follow",
+        "--no-relative",
+        "--no-color",
+        "--encoding=UTF-8",
+    ),
+    "--format=%H%x00%P%x00%aN%x00%at%x00%s",
+)
+_WAIT_MS = 120_000
+
+
+class PageChange(NamedTuple):
+    """What one commit did to one page. `before` and `after` are ids of its text; None is no page."""
+
+    number: int
+    work_tree: str
+    commit: str
+    author: str
+    time: int
+    subject: str
+    slug: str
+    before: str | None
+    after: str | None
+    renamed_from: str | None
+
+
+class LogReader:
+    """Lists run from newest to oldest."""
+
+    def __init__(self, db: apsw.Connection) -> None:
+        self._db = db
+
+    def of_page(self, slug: str, before: int | None = None) -> Iterator[PageChange]:
+        query = f"{_SELECT} FROM changes JOIN commits USING (number) WHERE slug = ? AND number < ? ORDER BY number DESC"
+        return map(PageChange._make, self._db.execute(query, (slug, before or 2**62)))
+
+    def of_commit(self, number: int) -> list[PageChange]:
+        query = f"{_SELECT} FROM changes JOIN commits USING (number) WHERE number = ? ORDER BY slug"
+        return list(map(PageChange._make, self._db.execute(query, (number,))))
+
+    def commits(self, since: float, until: float, author: str | None, start: str | None) -> Iterator[list[PageChange]]:
+        """With `start`, from that commit on."""
+        last = self._db.execute("SELECT rank, number FROM commits WHERE id = ? LIMIT 1", (start,)).get
+        rows = self._db.execute(
+            f"{_SELECT} FROM commits INDEXED BY commits_by_rank CROSS JOIN changes USING (number)"
+            " WHERE (rank, number) <= (?1, ?2) AND rank >= ?3 AND time >= ?3 AND time < ?4"
+            " AND (?5 IS NULL OR author = ?5 COLLATE NOCASE) ORDER BY rank DESC, number DESC",
+            (*(last or (2**62 if start is None else -1, 0)), since, until, author),
+        )
+        for _, changes in groupby(map(PageChange._make, rows), key=lambda change: change.number):
+            yield sorted(changes, key=lambda change: change.slug)
+
+
+class CommitLog:
+    """Follows the branch that is checked out. Like the index, it can be deleted at any time."""
+
+    def __init__(self, layout: Layout, state_folder: Callable[[], Path], config: Config) -> None:
+        self._layout = layout
+        self._state_folder = state_folder
+        settings = (_TABLES, config.sources, config.include, config.exclude)
+        self._name = f"history-{digest(msgspec.json.encode(settings))[:12]}.sqlite"
+
+    @contextmanager
+    def reading(self) -> Iterator[LogReader]:
+        path = self._state_folder() / self._name
+        if not path.exists():
+            for outdated in path.parent.glob("history-*"):
+                if not outdated.name.startswith(self._name):
+                    outdated.unlink(missing_ok=True)
+        try:
+            with closing(apsw.Connection(str(path))) as db:
+                db.set_busy_timeout(_WAIT_MS)
+                db.pragma("synchronous", "normal")
+                if not db.table_exists(None, "changes"):
+                    db.pragma("journal_mode", "wal")
+                    db.execute(f"BEGIN IMMEDIATE; {_TABLES} COMMIT")
+                self._catch_up(db)
+                yield LogReader(db)
+        except (apsw.CorruptError, apsw.NotADBError) as error:
+            path.unlink(missing_ok=True)
+            raise Busy("The table of history was damaged and has been dropped. Ask again.") from error
+        except apsw.BusyError as error:
+            raise Busy("History is being read in by another request. Try again shortly.") from error
+        except (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError) as error:
+            raise StorageFailure(f"The table of history cannot be written: {error}") from error
+
+    def last_times(self, slugs: Collection[str]) -> dict[str, float]:
+        with self.reading() as log:
+            return {slug: last.time for slug in slugs if (last := next(log.of_page(slug), None))}
+
+    def _catch_up(self, db: apsw.Connection) -> None:
+        if dict(db.execute("SELECT * FROM heads")) == self._heads():
+            return
+        db.execute("BEGIN IMMEDIATE")
+        known, heads = dict(db.execute("SELECT * FROM heads")), self._heads()
+        for work_tree in sorted(known.keys() | heads.keys()):
+            old, new = known.get(work_tree), heads.get(work_tree)
+            if old and not (new and contains(open_git(Path(work_tree)), old)):
+                old = None
+                db.execute(
+                    "DELETE FROM changes WHERE number IN (SELECT number FROM commits WHERE work_tree = :top);"
+                    "DELETE FROM commits WHERE work_tree = :top; DELETE FROM heads WHERE work_tree = :top",
+                    {"top": work_tree},
+                )
+            if new and new != old:
+                self._take_in(db, Path(work_tree), f"{old}..{new}" if old else new)
+                db.execute("INSERT OR REPLACE INTO heads VALUES (?, ?)", (work_tree, new))
+        db.execute("COMMIT")
+
+    def _heads(self) -> dict[str, str]:
+        return {str(top): head for top in self._layout.work_trees() if (head := head_of(open_git(top)))}
+
+    def _take_in(self, db: apsw.Connection, work_tree: Path, revisions: str) -> None:
+        output = run_git(work_tree, *_LOG, revisions, "--", *self._layout.pathspecs(work_tree))
+        fields, top = iter(output.split(b"\0")), str(work_tree)
+        rank = db.execute("SELECT rank FROM commits WHERE work_tree = ? ORDER BY rank DESC LIMIT 1", (top,)).get or 0
+        commit, number, is_merge = "", 0, False
+
+        def add(slug: str | None, before: str | None, after: str | None, renamed_from: str | None = None) -> None:
+            if slug and is_merge:  # a merge counts only where it leaves a page unlike its latest version
+                latest = next(LogReader(db).of_page(slug), None)
+                before, renamed_from = latest.after if latest else None, None
+            if slug and before != after:
+                row = (slug, number, before, after, renamed_from)
+                db.execute("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)", row)
+
+        for field in map(bytes.lstrip, fields):
+            if field.startswith(b":"):
+                old_mode, new_mode, old_id, new_id, status = field[1:].split()
+                before = old_id.decode() if is_file_mode(old_mode) else None
+                after = new_id.decode() if is_file_mode(new_mode) else None
+                slug = self._layout.slug_of(f"{top}/{os.fsdecode(next(fields))}")
+                if status.startswith(b"R"):
+                    add(slug, before, None)
+                    add(self._layout.slug_of(f"{top}/{os.fsdecode(next(fields))}"), None, after, slug)
+                else:
+                    add(slug, before, after)
+            elif field:
+                parents, author, seconds, subject = (next(fields).decode(errors="replace") for _ in range(4))
+                if commit != field.decode():  # a merge is listed once for each parent
+                    commit, is_merge, time = field.decode(), " " in parents, int(seconds or 0)
+                    rank = max(rank, time)
+                    row = (top, commit, author, time, rank, subject)
+                    db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
+                    number = db.last_insert_rowid()
