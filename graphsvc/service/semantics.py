@@ -27,6 +27,8 @@ _GATHER_SECONDS = 0.05  # writes that come together are embedded together, and a
 _RETRY_SECONDS = 15
 _STOP_SECONDS = 3
 _NICENESS = 10
+_IDLE_SECONDS = 5
+_IDLE_THREADS = 2
 _SMALL_BACKLOG = 3000
 _SETTLE_SECONDS = 15
 _DOWNLOAD_SECONDS = 30
@@ -52,12 +54,15 @@ class Semantics:
         self._woken: dict[Index, None] = {}  # in the order of their turns
         self._worker: threading.Thread | None = None
         self._started = False
+        self._is_local = config.embedding.url is None
+        self._asked_at = float("-inf")
 
     def vectors(self, index: Index) -> Vectors | None:
         """For one question."""
         if not self.enabled:
             return None
         self.start()
+        self._asked_at = time.monotonic()
         return Vectors(self._embedder, self._reranker, partial(self.wake, index))
 
     def start(self) -> None:
@@ -160,11 +165,17 @@ class Semantics:
         if sys.platform == "linux":  # elsewhere a priority belongs to the whole process
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
+        with ThreadPoolExecutor(_IDLE_THREADS) as threads:
+            self._take_turns(threads)
+
+    def _take_turns(self, threads: ThreadPoolExecutor) -> None:
         logged = ""
         while index := self._next_woken():
             try:
                 self._embedder.encoder(patience=None)
-                if self._filler.step(index):
+                # A second core is taken only while no question wants it.
+                is_idle = self._is_local and time.monotonic() - self._asked_at > _IDLE_SECONDS
+                if self._filler.step(index, threads.map if is_idle else map):
                     self.wake(index)
                 else:
                     self._filler.sweep(index)

@@ -107,3 +107,10 @@ def test_find_tells_a_match_from_noise(open_vault):
         assert hits[0].coverage == 1 > 0.5 > hits[1].coverage
         assert [hit.id for hit in find(graph, "written engine", None, among=[c])] == [c]
         assert find(graph, "written engine", None, types=["person"]) == []
+
+
+def test_words_that_every_page_has_still_rank(open_vault, search):
+    pages = {f"n/{n}.md": f"# {'Amber' if n < 40 else 'Other'}\n\namber birch" for n in range(1050)}
+    service = open_vault(pages | {"z.md": "# Amber\n\namber amber birch birch birch"})
+    assert search(service, "birch", limit=1).slugs == ["z"]
+    assert {result.title for result in search(service, "amber")} == {"Amber"}

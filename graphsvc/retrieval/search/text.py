@@ -16,6 +16,7 @@ from graphsvc.retrieval.search.terms import Term, terms_of
 _Ids = NDArray[np.int64]
 _SCORE = "-bm25(words, 4.0, 1.0, 1.0)"  # names, fields, body
 _SCALE = 1e12  # whole numbers cross from SQLite much faster than floats
+_COMMON_TERMS = 3
 _SCORED_ROWS = 1000  # scoring a row costs ten times as much as listing it, so past this they are sifted first
 
 
@@ -33,11 +34,12 @@ class TextSearch:
 
     def best(self, depth: int, among: Collection[int] | None) -> dict[int, float]:
         """Each node's score is that of its best row. They come best first, and ties go by slug."""
-        rarest_first = sorted(self.weights, key=self._rows.__getitem__)
-        terms = [term for term in rarest_first if self._rows[term] < self._too_common] or rarest_first[:2]
-        if not terms:
+        if not self.weights:
             return {}
-        rows, scores = self._score(terms, self._sift(terms, depth, among))
+        for phrases in self._attempts():
+            rows, scores = self._score(phrases, self._sift(phrases, depth, among))
+            if len(rows) >= depth:
+                break
         order = np.argsort(-scores, kind="stable")
         rows, scores = rows[order], scores[order]
         nodes, firsts = np.unique(rows >> STRETCH_BITS, return_index=True)
@@ -67,12 +69,20 @@ class TextSearch:
                 shares[row >> STRETCH_BITS] += weight / total
         return {node: round(share, 4) for node, share in shares.items()}
 
-    def _sift(self, terms: list[Term], depth: int, among: Collection[int] | None) -> _Ids | None:
+    def _attempts(self) -> list[dict[str, Term]]:
+        """Where every term is too common, only the nodes that are named for one stand out, if there are enough."""
+        if telling := {term.phrase: term for term in self.weights if self._rows[term] < self._too_common}:
+            return [telling]
+        few = list(self.weights)[:_COMMON_TERMS]
+        return [{f"names: {term.phrase}": term for term in few}, {term.phrase: term for term in few}]
+
+    def _sift(self, phrases: dict[str, Term], depth: int, among: Collection[int] | None) -> _Ids | None:
         """The rows that hold the most and rarest of the terms, with all that tie. None stands for every row."""
+        terms = phrases.values()
         if among is None and (len(terms) == 1 or sum(self._rows[term] for term in terms) <= _SCORED_ROWS):
             return None
         select = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
-        listed = [_array(self._db.execute(select, (term.phrase,)).get) for term in terms]
+        listed = [_array(self._db.execute(select, (phrase,)).get) for phrase in phrases]
         rows = np.concatenate(listed)
         weights = np.repeat([round(1000 * self.weights[term]) for term in terms], [len(each) for each in listed])
         if among is not None:
@@ -85,14 +95,14 @@ class TextSearch:
         wanted = max(_SCORED_ROWS // 4, 2 * depth)
         return rows if len(whole) <= wanted else rows[held >= np.partition(whole, -wanted)[-wanted]]
 
-    def _score(self, terms: list[Term], rows: _Ids | None) -> tuple[_Ids, _Ids]:
+    def _score(self, phrases: Collection[str], rows: _Ids | None) -> tuple[_Ids, _Ids]:
         # With `+`, FTS5 does not run the query anew for each row. The LIMIT keeps bm25 out of the aggregate.
         sifted = "" if rows is None else "AND +rowid IN (SELECT value FROM json_each(:rows))"
         found, scores = self._db.execute(
             "SELECT json_group_array(row), json_group_array(score) FROM (SELECT rowid AS row,"
             f" CAST({_SCALE} * {_SCORE} AS INTEGER) AS score FROM words WHERE words MATCH :terms {sifted} LIMIT -1)",
             {
-                "terms": " OR ".join(term.phrase for term in terms),
+                "terms": " OR ".join(phrases),
                 "rows": None if rows is None else json_list(rows.tolist()),
             },
         ).get
