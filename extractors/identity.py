@@ -37,6 +37,8 @@ def identify(slug: str, fields: dict[str, Any], parts: list[Part], schema: Schem
         node.role = Role.TEMPLATE
     elif stem.lower() in _CATALOGUES and field_key(stated) in ("", "index", "log") and _is_mostly_links(parts):
         node.role = Role.CATALOGUE
+    elif slug == "SCHEMA" and not stated:  # it describes the vault's relations, and states none
+        node.role = Role.CATALOGUE
     by_folder, sure = _folder_type(folders, stem, schema)
     if declared := schema.type_named(stated):
         node.type, node.type_known = declared, True

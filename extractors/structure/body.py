@@ -12,7 +12,7 @@ from extractors.passages import one_line
 from extractors.structure.fields import meanings_of_field
 from extractors.structure.labels import label_key, meanings
 from extractors.structure.ledger import Ledger, ref_to
-from extractors.structure.lines import Labelled, find_labelled
+from extractors.structure.lines import Labelled, Labels, find_labelled
 from extractors.structure.lists import read_listed
 from extractors.structure.notes import ambiguous_date
 from extractors.structure.outline import Placed
@@ -24,11 +24,10 @@ from extractors.structure.values import takes_all
 from extractors.structure.wording import WORDING
 
 _MOST_STATEMENT_LINES = 50
-_Labels = dict[int, list[Labelled]]  # those of each part, by the part's `id`
 
 
 class Body:
-    def __init__(self, ledger: Ledger, labelled: _Labels) -> None:
+    def __init__(self, ledger: Ledger, labelled: Labels) -> None:
         self.blocks: list[Block] = []
         self.denials: set[int] = set()  # lines whose links must not count as mentions
         self._ledger = ledger

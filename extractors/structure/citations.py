@@ -37,11 +37,12 @@ def link_citations(part: Part) -> None:
     _add(part, cited)
 
 
-def cite_pull_requests(part: Part) -> None:
+def cite_pull_requests(parts: list[Part]) -> None:
     """For a series whose records take the numbers of their pull requests, where `[RFC 12](…/pull/12)` is record 12."""
-    for link in part.links:
-        if link.ref is ELSEWHERE and (cited := CITATION.fullmatch(part.text, link.start, link.end)):
-            link.ref = Ref(Form.NUMBER, cited.group())
+    for part in parts:
+        for link in part.links:
+            if link.ref is ELSEWHERE and (cited := CITATION.fullmatch(part.text, link.start, link.end)):
+                link.ref = Ref(Form.NUMBER, cited.group())
 
 
 def _add(part: Part, links: list[Link]) -> None:

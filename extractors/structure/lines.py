@@ -26,6 +26,9 @@ class Labelled(NamedTuple):
     is_field: bool  # written with two colons
 
 
+Labels = dict[int, list[Labelled]]  # those of each part, by the part's `id`
+
+
 def find_labelled(part: Part, *, after_text: bool = False) -> list[Labelled]:
     """Labels open a line, or follow another label. With `after_text` they may follow any sentence."""
     if ":" not in part.text:

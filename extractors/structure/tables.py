@@ -46,7 +46,7 @@ class Table:
         owned = [at for at, kind in enumerate(self._named) if at != first and kind in subjects]
         if owned:  # | Owner | Service |
             self._subject = owned[0]
-        elif heading:
+        elif heading and (not own or own[0].typed or self._named[first] or own[0].relation == heading[0].relation):
             self._of_page = heading
         elif self._node.type_known or not self._named[first]:
             self._of_page = own

@@ -17,6 +17,7 @@ from graphsvc.index.judge import Outcome
 from graphsvc.index.when import decode_periods
 from graphsvc.service.core import Changes, Service
 from graphsvc.service.explain import Explainer, Stored, as_written, stored_claims
+from graphsvc.service.replication import sync_conflicts
 
 DEFAULT_LIMIT = 100
 _MOST_RELATED = 20
@@ -119,7 +120,8 @@ def _warnings(graph: Graph) -> Iterator[Finding]:
 
 
 def _sync_conflicts(service: Service) -> list[Finding]:
-    return []
+    remedy = "was changed here and on the remote: merge {} into it, then delete that file"
+    return [Finding(Kind.SYNC_CONFLICT, each.slug, 1, remedy.format(each.copy)) for each in sync_conflicts(service)]
 
 
 def _wanted(unjoined: list[Stored]) -> list[Finding]:

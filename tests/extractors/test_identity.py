@@ -114,5 +114,5 @@ def test_a_long_paragraph_is_split_and_loses_nothing(read):
 
 
 def test_a_link_cites_its_own_line_and_sentence(read):
-    (claim,) = read("---\na: é\n---\n\nÉtude one.\nTwo goes\nto [[x]] now. Three.").claims
-    assert (claim.line, claim.text) == (7, "Two goes to x now.")
+    (claim,) = read("---\na: é\n---\n\nÉtude one.\nLook\nfor [[x]] now. Three.").claims
+    assert (claim.line, claim.text) == (7, "Look for x now.")
