@@ -13,6 +13,7 @@ from graphsvc.errors import GraphsvcError, NotAllowed, NotAuthenticated
 from graphsvc.service.core import Service
 from graphsvc.service.grant import NO_PAGE, OWNER, Grant, grant_of
 from graphsvc.service.projects import within
+from graphsvc.service.replication import wait_for_commit
 from graphsvc.service.workspace import Workspace
 
 _OPEN_PATHS = ("/", "/healthz", "/readyz", "/favicon.ico")
@@ -65,6 +66,8 @@ class Gate:
     async def _admit(self, headers: dict[str, str]) -> Service:
         grant = self._authenticate(headers.get("authorization", "")) if self._workspace.tokens.required else OWNER
         service = Service(self._workspace, replace(grant, write=NO_PAGE) if self._read_only else grant)
+        if commit := headers.get("graphsvc-after-commit"):
+            await sync_to_thread(wait_for_commit, self._workspace, commit)
         if project := headers.get("graphsvc-project"):
             service = await sync_to_thread(within, service, unquote(project))
         return service

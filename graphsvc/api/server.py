@@ -2,7 +2,7 @@
 
 import signal
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import uvicorn
@@ -11,7 +11,7 @@ from litestar.concurrency import set_asyncio_executor
 from graphsvc.api.app import create_app
 from graphsvc.api.gate import is_loopback
 from graphsvc.errors import InvalidInput
-from graphsvc.service.background import Job, running
+from graphsvc.service.background import running
 from graphsvc.service.workspace import MAX_QUEUED_WRITES, Workspace
 
 _READING_THREADS = 16
@@ -19,7 +19,7 @@ _FINISHING_SECONDS = 20
 
 
 def serve(
-    workspace: Workspace, host: str, port: int, *, read_only: bool, jobs: Sequence[Job], announce: Callable[[str], None]
+    workspace: Workspace, host: str, port: int, *, read_only: bool, follow: str | None, announce: Callable[[str], None]
 ) -> None:
     """`announce` is given the address once connections are accepted. Port 0 takes a free one."""
     if not workspace.tokens.required and not is_loopback(host):
@@ -37,6 +37,6 @@ def serve(
     # Once uvicorn has finished its requests it raises the signal again, which must not cut the clean-up short.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
-    with listener, running(workspace, jobs):
+    with listener, running(workspace, follow):
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         server.run([listener])

@@ -12,6 +12,7 @@ from cyclopts import Parameter, validators
 
 from graphsvc.cli.common import NoVectorsOption, ReadOnlyOption, VaultOption
 from graphsvc.cli.logs import start_logging
+from graphsvc.cli.replication import remote_from_here
 from graphsvc.config.locating import find_vault
 from graphsvc.errors import InvalidInput
 from graphsvc.service.workspace import Workspace
@@ -24,6 +25,7 @@ def serve(
     demo: Annotated[bool, Parameter(negative=())] = False,
     host: str = "127.0.0.1",
     port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8420,
+    follow: str | None = None,
     read_only: ReadOnlyOption = False,
     log_requests: Annotated[bool, Parameter(negative=())] = False,
     no_vectors: NoVectorsOption = False,
@@ -39,6 +41,8 @@ def serve(
         The address to listen on. Anything but loopback needs a token.
     port
         0 takes a free port.
+    follow
+        Keep this vault current with a git remote, as a replica.
     log_requests
         Log every request, and not only those that fail.
     """
@@ -61,4 +65,4 @@ def serve(
                 print(f"Open that address in a browser, or try:\n  curl {address}/v1/query -d {body}", flush=True)
 
         start_logging(requests=log_requests)
-        server.serve(workspace, host, port, read_only=read_only, jobs=[], announce=announce)
+        server.serve(workspace, host, port, read_only=read_only, follow=remote_from_here(follow), announce=announce)

@@ -5,6 +5,7 @@ from msgspec import Struct
 from graphsvc.records import Edge
 
 QUOTE_LENGTH = 200
+MOST_LISTED = 30
 
 
 class Fact(Struct, omit_defaults=True):
@@ -35,3 +36,7 @@ def cite(path: list[Edge], cited: set[str]) -> list[Fact]:
 
 def clip(text: str, length: int = QUOTE_LENGTH) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def few(items: list[str]) -> list[str]:
+    return [*items[:MOST_LISTED], "… and more"] if len(items) > MOST_LISTED else items

@@ -1,13 +1,15 @@
 """The tools that read."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from graphsvc.mcp.brief import Fact, cite, clip
+from graphsvc.mcp.brief import Fact, cite, clip, few
 from graphsvc.mcp.tool import QUOTED, Reply, Request, Tool
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.service import context as packs
+from graphsvc.service import history as past
 from graphsvc.service import overview, pages, questions, walks
 from graphsvc.service.core import Service
 
@@ -177,6 +179,7 @@ def schema(service: Service, request: Request) -> Described:
 
 class Read(Request):
     slug: Slug
+    commit: Annotated[str | None, Meta(description="Read the page as it was at this commit.")] = None
     offset: Annotated[int, Meta(ge=0, description="Start at this character, to go on with a long page.")] = 0
     length: Annotated[int, Meta(ge=1, le=1_000_000)] = 20_000
 
@@ -191,10 +194,56 @@ class Text(Reply):
 def read(service: Service, request: Read) -> Text:
     """A page's Markdown, and the `version` that `write` needs to replace it. `next_offset` means there is more."""
     slug = request.slug.partition("#")[0]
-    data, etag = pages.get_page(service, slug)
+    data, etag = past.page_at(service, slug, request.commit) if request.commit else pages.get_page(service, slug)
     text, end = data.decode(errors="replace"), request.offset + request.length
     more = end if end < len(text) else None
     return Text(slug=slug, version=etag, quote=text[request.offset : end], next_offset=more, notice=QUOTED)
 
 
-TOOLS = [Tool(function) for function in (ask, context, read, neighbours, path, schema)]
+class History(Request):
+    slug: Annotated[str | None, Meta(description="Only the commits that changed this page.")] = None
+    since: str | None = None
+    until: str | None = None
+    author: str | None = None
+    limit: Annotated[int, Meta(ge=1, le=200)] = 10
+    cursor: str | None = None
+
+
+class Change(Struct):
+    commit: str
+    author: str
+    time: datetime
+    quote: str
+    pages: list[str]
+
+
+class Changes(Reply):
+    changes: list[Change]
+    next_cursor: str | None = None
+
+
+def history(service: Service, request: History) -> Changes:
+    """Who changed a page, or the vault, and when, newest first. Pass a `commit` to `read` for the text of that time."""
+    log = past.operation_log(
+        service,
+        page=request.slug,
+        since=request.since,
+        until=request.until,
+        author=request.author,
+        limit=request.limit,
+        cursor=request.cursor,
+    )
+    changes = [
+        Change(
+            each.commit,
+            each.author,
+            each.time,
+            clip(each.subject),
+            few([f"{page.action} {page.slug}" for page in each.pages]),
+        )
+        for each in log.operations
+    ]
+    return Changes(changes=changes, next_cursor=log.next_cursor, notice=QUOTED)
+
+
+TOOLS = [Tool(function) for function in (ask, context, read, neighbours, path, history, schema)]

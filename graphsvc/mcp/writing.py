@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from graphsvc.errors import InvalidInput
-from graphsvc.mcp.brief import spell
+from graphsvc.mcp.brief import few, spell
 from graphsvc.mcp.reading import Slug
 from graphsvc.mcp.tool import QUOTED, Reply, Request, Tool
 from graphsvc.records import Edge
@@ -14,9 +14,6 @@ from graphsvc.service import edits, handoffs, pages
 from graphsvc.service import rename as renaming
 from graphsvc.service.core import Service
 from graphsvc.service.edit_kinds import Delete, Put
-
-_MOST_LISTED = 30
-
 
 Version = Annotated[str, Meta(pattern="^[0-9a-f]{40}$", description="The `version` that `read` or a write gave.")]
 
@@ -42,9 +39,8 @@ def _saved(written: pages.PageWritten | edits.Edited) -> Saved:
     )
 
 
-def _listed(items: list[Edge] | list[str]) -> list[str]:
-    shown = [item if isinstance(item, str) else spell(item) for item in items[:_MOST_LISTED]]
-    return [*shown, "… and more"] if len(items) > _MOST_LISTED else shown
+def _listed(edges: list[Edge]) -> list[str]:
+    return few(list(map(spell, edges)))
 
 
 class Write(Request):
@@ -90,7 +86,7 @@ def rename(service: Service, request: Rename) -> Saved:
     return Saved(
         commit=done.commit,
         versions={done.to: done.etag},
-        rewritten=_listed(done.rewritten),
+        rewritten=few(done.rewritten),
         edges_added=_listed(done.edges_added),
         edges_removed=_listed(done.edges_removed),
         warnings=done.warnings,

@@ -2,11 +2,14 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from graphsvc.errors import GraphsvcError
 from graphsvc.service.core import Service
+from graphsvc.service.replication import follow
+from graphsvc.service.watching import watch
 from graphsvc.service.workspace import Workspace
 
 Job = Callable[[Workspace, threading.Event], None]  # runs until it is done or the event is set
@@ -17,9 +20,9 @@ _STOP_SECONDS = 5
 
 
 @contextmanager
-def running(workspace: Workspace, jobs: Sequence[Job] = ()) -> Iterator[None]:
-    """Keeps the index current, and runs any further `jobs`."""
-    jobs = [_warm_up, *jobs]
+def running(workspace: Workspace, remote: str | None = None) -> Iterator[None]:
+    """Keeps the indexes current with the files, and the files with `remote` or whatever the settings name."""
+    jobs: list[Job] = [_warm_up, watch, partial(follow, remote=remote)]
     stop = threading.Event()
     threads = [threading.Thread(target=_persist, args=(job, workspace, stop), daemon=True) for job in jobs]
     for thread in threads:
