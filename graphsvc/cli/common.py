@@ -34,6 +34,7 @@ def open_service(vault: Path | None, *, vectors: bool = False, refresh: bool = T
     """The vault that the command means, caught up with its files."""
     with Service.open(find_vault(vault), vectors=vectors) as service:
         if refresh:
+            service.workspace.semantics.start()  # the model loads while the files are looked at
             with progress_bar("Indexing") as progress:
                 service.refresh(progress)
         yield service

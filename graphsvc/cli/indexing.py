@@ -36,8 +36,8 @@ def index(
                 update = service.index.rebuild(progress)
             else:
                 update = index_files(service, files) if files else service.refresh(progress)
-        for slug, cause in unreadable_files(service):
-            warn(f"{slug}.md was skipped: {cause}")
+        for name, cause in unreadable_files(service):
+            warn(f"{name} was skipped: {cause}")
         if files:  # a hook that refreshes one file does not take on a whole vault's backlog
             service.workspace.semantics.settle(service.index)
         else:

@@ -15,6 +15,8 @@ from graphsvc.cli.logs import start_logging
 from graphsvc.cli.replication import remote_from_here
 from graphsvc.config.locating import find_vault
 from graphsvc.errors import InvalidInput
+from graphsvc.service.core import Service
+from graphsvc.service.history import checkpoint
 from graphsvc.service.workspace import Workspace
 
 _PATIENCE_SECONDS = 10
@@ -57,6 +59,8 @@ def serve(
             vault = Path(shutil.copytree(DEMO_VAULT, Path(scratch, "vault")))
         workspace = Workspace(find_vault(vault), vectors=not no_vectors, patience=_PATIENCE_SECONDS)
         stack.enter_context(closing(workspace))
+        if demo:
+            checkpoint(Service(workspace), "Add the demo pages")
 
         def announce(address: str) -> None:
             print(f"Serving {workspace.root} at {address}", flush=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from graphsvc.errors import InvalidInput
 from graphsvc.index.indexer import Update
 from graphsvc.service.core import Service
+from graphsvc.service.grant import EVERY_PAGE
 
 
 def index_files(service: Service, files: Iterable[Path]) -> Update:
@@ -22,6 +23,9 @@ def index_files(service: Service, files: Iterable[Path]) -> Update:
 
 
 def unreadable_files(service: Service) -> list[tuple[str, str]]:
-    """Each slug with the cause."""
+    """Each file or folder that was skipped, with the cause."""
     with service.reading() as graph:
-        return list(graph.db.execute("SELECT slug, message FROM warnings WHERE unreadable ORDER BY slug"))
+        skipped = dict(graph.db.execute("SELECT slug || '.md', message FROM warnings WHERE unreadable"))
+    if service.grant.read == EVERY_PAGE:
+        skipped |= service.workspace.vault.skipped
+    return sorted(skipped.items())

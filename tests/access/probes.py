@@ -13,7 +13,7 @@ QUESTIONS = [
     "{} quarterly budget",
     "what happened with {} in 2024",
 ]
-FIRST_COMMIT = "start"  # a tag in each vault
+FIRST_COMMIT = "first"  # stands for each vault's own
 RELATIONS = ["works_at", "reports_to", "founded", "supersedes", "mentions", "sponsor"]
 
 # These answer the same to everybody, or (metrics) only to a token that may read every page.
@@ -79,7 +79,7 @@ READS = {
     "POST /v1/subgraph": lambda draw: {"json": {"slugs": [draw.slug() for _ in range(6)]}},
     "GET /v1/view/{slug}": of_page,
     "GET /v1/hubs": plain,
-    "GET /v1/blame/{slug}": of_page,
+    "GET /v1/blame/{slug}": lambda draw: of_page(draw) | {"params": {"line": 5}},
     "GET /v1/communities": plain,
     "GET /v1/history/{slug}": of_page,
     "GET /v1/versions/{slug}": lambda draw: of_page(draw) | {"params": {"commit": "HEAD"}},

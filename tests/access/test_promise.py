@@ -6,7 +6,6 @@ Each seed makes a vault, a grant, and a twin that never had the hidden pages. PR
 import os
 import random
 import re
-import subprocess
 from contextlib import ExitStack
 
 import pytest
@@ -59,14 +58,13 @@ def serve(stack, folder, pages, batches, token, vectors):
     """A client for a vault that got these pages in several commits, each of them mixing hidden and visible ones."""
     folder.mkdir(parents=True)
     owner = stack.enter_context(Service.open(folder, vectors=vectors))
-    owner.write(lambda: {"pub/team/start": b"", "hr/start": b""}, "Start")
-    subprocess.run(["git", "tag", probes.FIRST_COMMIT], cwd=folder, check=True)
+    first = owner.write(lambda: {"pub/team/start": b"", "hr/start": b""}, "Start")
     for batch in batches:
         if changes := {slug: pages[slug].encode() for slug in batch if slug in pages}:
             owner.write(lambda changes=changes: changes, "Import")
     client = stack.enter_context(TestClient(create_app(owner.workspace), base_url="http://127.0.0.1"))
     client.headers["Authorization"] = f"Bearer {owner.workspace.tokens.create('agent', **token)}"
-    client.workspace = owner.workspace
+    client.workspace, client.first_commit = owner.workspace, first.commit
     return client
 
 
@@ -78,6 +76,8 @@ def send(client, name, request):
     else:
         method, path = name.split()
         options = {key: value for key, value in request.items() if key != "slug"}
+        if options.get("params") == {"before": probes.FIRST_COMMIT}:
+            options["params"] = {"before": client.first_commit}
         reply = client.request(method, path.format(slug=request.get("slug")), **options)
     assert reply.status_code < 500, (name, request)
     return reply.status_code, INCIDENTAL.sub("", reply.text)
@@ -113,7 +113,7 @@ def test_a_token_cannot_tell_that_hidden_pages_exist(tmp_path, monkeypatch, seed
             index.close()
         opened, connect = set(), database.connect
         monkeypatch.setattr(database, "connect", lambda path, **how: opened.add(path.stem) or connect(path, **how))
-        answered = 0
+        answered = set()
         for _ in range(ROUNDS):
             for name, make in (probes.READS | probes.READING_TOOLS | probes.WRITES | probes.WRITING_TOOLS).items():
                 request = make(draw)
@@ -125,8 +125,8 @@ def test_a_token_cannot_tell_that_hidden_pages_exist(tmp_path, monkeypatch, seed
                 status, text = send(real, name, request)
                 assert (status, text) == send(twin, name, request), (name, request)
                 assert CANARY not in text
-                answered += status == 200
-        assert answered > ROUNDS * 15
+                answered |= {name} if status == 200 else set()
+        assert {"POST /v1/query", "GET /v1/diff", "GET /v1/log", "GET /v1/export", "ask"} <= answered
         assert opened and "full" not in opened
 
 
