@@ -58,7 +58,9 @@ def read_chunks(text: str, links: list[Link], lexicon: Lexicon, names: KnownName
         done = end
         spelled = text[start:end]
         word = words.get(spelled) or words.get(" ".join(spelled.lower().split()))
-        if spelled[0].isupper():
+        if chunks and chunks[-1].end == start and chunks[-1].tag == "x" and spelled[0].isalnum() and not word:
+            chunks[-1].end = end  # "$5M"
+        elif spelled[0].isupper():
             done = _add_capitalised(chunks, text, Chunk("C", start, end, word or NO_WORD), lexicon, names)
         elif word:
             if word.tag != '"' and not (spelled == "-" and chunks and chunks[-1].word.text == "ex"):
@@ -116,7 +118,11 @@ def _is_plain_word(word: Word, last: Chunk | None, opens: bool, goes_on: bool, r
         return not (goes_on and word.is_plural)
     if word.verb_tag and last and last.is_link:
         return True
-    return word.text == "i" or not word.marks.isdisjoint(("honorifics", "plain", "former", "visit")) or bool(word.types)
+    return (
+        word.text == "i"
+        or not word.marks.isdisjoint(("honorifics", "plain", "former", "visit"))
+        or (bool(word.types) and last is not None and last.tag in "dE")
+    )
 
 
 @lru_cache(maxsize=1 << 15)
@@ -130,7 +136,7 @@ def _guess(spelled: str, lexicon: Lexicon) -> Word:
         return NO_WORD
     if spelled.endswith("ed") and not spelled.endswith("eed"):
         return Word(spelled, verb_tag="V", form=VerbForm.PAST | VerbForm.PARTICIPLE)
-    if spelled.endswith("ing"):
+    if spelled.endswith("ing") and not spelled.endswith("thing"):
         return Word(spelled, verb_tag="V", form=VerbForm.GERUND, marks={"guessed"})
     if spelled.endswith("ly") and not spelled.endswith(("mily", "upply", "embly", "early", "elly", "olly", "illy")):
         return Word(spelled, "a")

@@ -208,6 +208,8 @@ class Parse(Phrases):
         elif not clause.passive or self.tags[main.verb] == "b" or main.passive or self.tag(comma - 1) not in NAMES:
             clause.subject = main.subject if not clause.passive or main.passive or self.tags[main.verb] == "b" else []
             clause.sibling = main
+            if self.tags[main.verb] == "G" and not main.passive:  # "hired Ila, reporting to Oren"
+                clause.subject = self.list_from(main.verb + 1, self.tags, ())
         else:
             clause.subject = self._described(comma - 1, climbs=False)
 
@@ -233,7 +235,7 @@ class Parse(Phrases):
             self.subjects.update(opening)
         else:
             verb = self.chunks[clause.verb]
-            clause.is_imperative = verb.word.form is VerbForm.BASE and set(self.tags[clause.group : clause.verb]) <= {
+            clause.is_imperative = verb.word.form == VerbForm.BASE and set(self.tags[clause.group : clause.verb]) <= {
                 "a"
             }
 

@@ -2,22 +2,22 @@
 
 import re
 import tomllib
-from enum import Flag, auto
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 
-class VerbForm(Flag):
-    NONE = 0
-    BASE = auto()
-    PRESENT = auto()
-    PAST = auto()
-    PARTICIPLE = auto()
-    GERUND = auto()
+class VerbForm:
+    """Bits of a plain integer: `enum.Flag` is several times slower, and these are tested on every word."""
+
+    BASE = 1
+    PRESENT = 2
+    PAST = 4
+    PARTICIPLE = 8
+    GERUND = 16
 
 
-_SHORT_ENDING = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
+_SHORT_ENDING = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$|[aeu]l$")
 
 
 @cache
@@ -30,7 +30,7 @@ def entries(listing: str) -> list[str]:
     return re.split(r",\s+", listing.strip())
 
 
-def verb_forms(phrase: str) -> dict[str, VerbForm]:
+def verb_forms(phrase: str) -> dict[str, int]:
     """`take over` gives `takes over`, `took over`, `taken over` and `taking over`."""
     verb, space, rest = phrase.partition(" ")
     prefix, hyphen, verb = verb.rpartition("-")
@@ -43,10 +43,10 @@ def verb_forms(phrase: str) -> dict[str, VerbForm]:
     else:
         pasts = [re.sub(r"(?<=[^aeiou])y$", "i", stem.removesuffix("e")) + "ed" for stem in stems]
         spelled += [(past, VerbForm.PAST | VerbForm.PARTICIPLE) for past in pasts]
-    forms: dict[str, VerbForm] = {}
+    forms: dict[str, int] = {}
     for spelling, form in spelled:
         text = prefix + hyphen + spelling + space + rest
-        forms[text] = forms.get(text, VerbForm.NONE) | form
+        forms[text] = forms.get(text, 0) | form
     return forms
 
 

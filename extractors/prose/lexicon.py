@@ -15,6 +15,7 @@ _INVERSE_ROLE_PREPOSITIONS = frozenset(("of", "for"))
 _VERB_MARKS = frozenset(
     (
         "doubting",
+        "failing",
         "beginning",
         "stopping",
         "achieving",
@@ -57,7 +58,7 @@ class Word:
     tag: str = ""
     verb_tag: str = ""
     lemma: str = ""
-    form: VerbForm = VerbForm.NONE
+    form: int = 0
     is_plural: bool = False
     verb_cues: list[Cue] = field(default_factory=list)
     noun_cues: list[Cue] = field(default_factory=list)
@@ -82,6 +83,7 @@ class Lexicon:
         for relation in schema.relations.values():
             self._add_presence(relation)
         self._pass_to_longer_phrases()
+        self.words |= {short: self.words[word] for short, word in english()["spellings"].items()}
 
     def pronouns(self, node_type: str) -> set[str]:
         declared = self.schema.types.get(node_type)
@@ -99,7 +101,7 @@ class Lexicon:
     def _verbs(self, phrase: str, tag: str = "V") -> Iterator[Word]:
         for text, form in verb_forms(phrase).items():
             word = self._word(text)
-            if form is VerbForm.BASE and word.form & VerbForm.PAST and word.lemma != phrase:
+            if form == VerbForm.BASE and word.form & VerbForm.PAST and word.lemma != phrase:
                 word.marks.add("homograph")  # "found" is the past of "find" except after "to"
             word.form |= form
             word.verb_tag = word.verb_tag or tag
@@ -204,7 +206,7 @@ class Lexicon:
             for phrase in map(str.lower, phrases):
                 words = [self._state(phrase[3:])] if phrase.startswith("be ") else self._verbs(phrase)
                 for word in words:
-                    word.marks.add(mark)
+                    word.marks.update((mark, f"{mark} as a state") if phrase.startswith("be ") else (mark,))
 
 
 def _settle(cues: list[tuple[str, Cue]]) -> Iterator[tuple[str, Cue]]:

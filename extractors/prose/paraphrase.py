@@ -7,7 +7,7 @@ from extractors.prose.lexicon import Lexicon
 from extractors.prose.tags import VERBS
 
 _VERBLESS = re.compile(r"(?:^|(?<=[,;:<n]))(?:(?:a{1,2}|c)(?=[po]d?[EC])|(?=pd?[EC]k?T(?:$|[,;>n])))")
-_CANNOT = re.compile(rf"(?:[mh]a{{0,2}}[{VERBS}x]|ba?x)[dxka]{{0,3}}p")
+_CANNOT = re.compile(rf"(?:[mh]a{{0,2}}[{VERBS}xh]|ba?x)[dxka{VERBS}]{{0,3}}p")
 
 
 def paraphrased(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:

@@ -148,12 +148,15 @@ class Phrases:
         while True:
             last = self.before_aside(last)
             start = self.start_of(last)
-            if self.tags[max(0, start - 2) : start] in ("ko", "ao") and self.chunks[last].word.text == "this":
-                return last, self.start_of(start - 2)  # "most of this"
-            is_attached = self.tag(start - 1) in "op" and self.tag(start - 2) in NOUNS
+            if self.tags[max(0, start - 2) : start] == "ao" or self._stands_for_next(start - 2):
+                return self.head(start, last + 1), self.start_of(start - 2)  # "most of this", "ownership of Pump"
+            is_attached = self.tag(start - 1) in "opy" and self.tag(start - 2) in NOUNS
             if not is_attached or self.is_pronoun(last) or self.tags[last - 1 : last + 1] in ("EE", "CE"):
                 return self.head(start, last + 1), start
             last = start - 2
+
+    def _stands_for_next(self, at: int) -> bool:
+        return at >= 0 and self.tags[at + 1] == "o" and "transparent" in self.chunks[at].word.marks
 
     def before_aside(self, at: int) -> int:
         aside = _ASIDE_BEFORE.search(self.tags, max(0, at - 26), at + 1) if self.tags[at] == ">" else None

@@ -59,9 +59,9 @@ def _words_of(parse: Parse, clause: Clause) -> str:
 def _says_absent(parse: Parse, clause: Clause) -> bool:
     word = parse.chunks[clause.verb].word
     if "negation" in marks_between(parse, clause.group, clause.verb + 2, "am"):
-        return "arriving" in word.marks or ("presence" in word.marks and not word.lemma)
+        return "arriving" in word.marks or "presence as a state" in word.marks
     if "absence" in word.marks:
-        return parse.tags[clause.verb + 1] not in "dxt" or not word.lemma  # not "missed the start"
+        return parse.tags[clause.verb + 1] not in "dxt" or "absence as a state" in word.marks  # not "missed the start"
     tail = parse.chunks[clause.verb + 1 : min(clause.end, clause.verb + 7)]
     is_copula = parse.tags[clause.verb] == "b"
     return any("absence" in chunk.word.marks and (is_copula or chunk.tag in NOUNS) for chunk in tail)
@@ -70,7 +70,7 @@ def _says_absent(parse: Parse, clause: Clause) -> bool:
 def _is_witnessed(parse: Parse, clause: Clause) -> bool:
     """What someone had said, or is said to have said, happened elsewhere."""
     word = parse.chunks[clause.verb].word
-    if "presence" not in word.marks or clause.governor or (clause.passive and word.lemma):
+    if "presence" not in word.marks or clause.governor or (clause.passive and "presence as a state" not in word.marks):
         return False
     if clause.tense is Tense.PERFECT or parse.chunks[clause.group].word.text == "had":
         return False

@@ -1,8 +1,7 @@
 """From a page's blocks to claims: which sentences to read, and what to make of the cues found in them."""
 
-import re
-import string
 from collections.abc import Iterator
+
 from functools import lru_cache
 
 from msgspec import structs
@@ -11,13 +10,14 @@ from extractors.blocks import Block
 from extractors.model import Claim, Ref, Stance, Strength
 from extractors.prose.clauses import PAGE, Tense
 from extractors.prose.history import with_consequences
-from extractors.prose.lexicon import Change, Lexicon, lexicon_for
+from extractors.prose.lexicon import Change, lexicon_for
 from extractors.prose.names import own_ref
 from extractors.prose.presence import is_record, witnesses
 from extractors.prose.referents import Context, Sentence
+from extractors.prose.screening import screen_for
 from extractors.prose.sentences import sentence_spans
 from extractors.prose.sites import End, Finder, Site
-from extractors.prose.stance import doubt, marks_between
+from extractors.prose.stance import PAST, doubt, marks_between
 from extractors.prose.tenure import Timer
 from extractors.schema import Schema
 
@@ -25,8 +25,6 @@ PRESENCE_RULE = "presence"
 
 _MAX_PAIRS = 200
 _MAX_QUOTE = 400
-_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("-", "") + "’‘“”–—", " "))
-_BARE_CUE = re.compile(r"\b(?:at|with|on|in|under|about|of|from|without)\s(?:the\s)?$|\b[Ee]x-$|['’]s $")
 
 
 def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) -> list[Claim]:
@@ -34,16 +32,16 @@ def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) ->
     if not blocks:
         return []
     context = Context(blocks, lexicon_for(schema), day_first)
-    cue_words = _cue_words(context.lexicon)
+    screen = screen_for(context.lexicon)
     claims: list[Claim] = []
     for block in blocks:
-        witnessed = _witnessed_relations(block, schema)
+        witnessed = _witnessed_relations(block.subject.type, schema)
         line, counted = block.line, 0
         for sentence in _sentences(context, block):
             found: list[Claim] = []
-            if _may_hold_claim(sentence, cue_words):
+            if screen.admits(sentence):
                 found += _stated(sentence)
-            if witnessed and is_record(sentence):
+            if witnessed and is_record(sentence) and screen.may_witness(sentence):
                 found += _witnessed(sentence, witnessed)
             if found:
                 line += block.text.count("\n", counted, sentence.start)
@@ -69,24 +67,6 @@ def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
         yield sentence
 
 
-@lru_cache(maxsize=8)
-def _cue_words(lexicon: Lexicon) -> frozenset[str]:
-    """One word of each cue: the longest, as the rarest."""
-    cues = [
-        word for word in lexicon.words.values() if (word.verb_cues or word.noun_cues) and word.tag not in tuple("bops")
-    ]
-    return frozenset(max(word.text.translate(_PUNCTUATION).split(), key=len) for word in cues)
-
-
-def _may_hold_claim(sentence: Sentence, cue_words: frozenset[str]) -> bool:
-    """A cheap test that spares most sentences the parser: a claim needs a cue and a name."""
-    text = sentence.text
-    if not cue_words.isdisjoint(text.lower().translate(_PUNCTUATION).split()):
-        return True
-    starts = [link.start - sentence.start for link in sentence.links]
-    return any(_BARE_CUE.search(text, max(0, start - 12), start) for start in starts)
-
-
 def _stated(sentence: Sentence) -> Iterator[Claim]:
     sites = Finder(sentence).sites()
     for site in sites:
@@ -100,6 +80,9 @@ def _stated(sentence: Sentence) -> Iterator[Claim]:
 def _is_explained_away(sentence: Sentence, site: Site) -> bool:
     """Whether a loose verb means something else here: "joined Tolvex as an advisor", "was at Tolvex for lunch"."""
     parse, clause = sentence.parse, site.clause
+    if site.cue.kind == "noun" and site.cue.loose:
+        words = [chunk.word for chunk in parse.chunks[site.start : max(site.at, site.others[0].at - 1)]]
+        return any("plain" in word.marks or word.text == "with" for word in words)  # "time with the team at Tolvex"
     if clause is None or clause.verb != site.at or not (site.cue.loose or site.cue.change is not Change.NONE):
         return False
     if (post := parse.tags.find("z", site.at, clause.end)) > 0:
@@ -124,8 +107,11 @@ def _claims(sentence: Sentence, site: Site, holder: End, other: End) -> Iterator
     clause = site.clause if site.clause and site.clause.verb == site.at else holder.clause
     ends = (holder.at, PAGE if other.sentence else other.at)
     timer = Timer(sentence, site, clause, max(ends))
-    held = timer.period() if sentence.context.lexicon.schema.relations[cue.relation].can_end else timer.moment()
+    relation = sentence.context.lexicon.schema.relations[cue.relation]
+    held = timer.period() if relation.can_end else timer.moment()
     reason = doubt(parse, site, clause, ends[1])
+    if not (reason or relation.can_end or relation.sources) and timer.is_over():
+        reason = PAST  # such an edge has no end to record, and would read as current
     for one, two in pairs:
         source, target = (two, one) if cue.inverse else (one, two)
         yield Claim(
@@ -150,9 +136,9 @@ def _refs(sentence: Sentence, end: End) -> list[Ref]:
     return (end.sentence or sentence).refs(end.at)
 
 
-def _witnessed_relations(block: Block, schema: Schema) -> list[str]:
-    node = block.subject
-    return [name for name, each in schema.relations.items() if each.presence and node.type in each.targets]
+@lru_cache(maxsize=64)
+def _witnessed_relations(node_type: str, schema: Schema) -> list[str]:
+    return [name for name, each in schema.relations.items() if each.presence and node_type in each.targets]
 
 
 def _witnessed(sentence: Sentence, relations: list[str]) -> Iterator[Claim]:

@@ -74,8 +74,9 @@ class Sentence:
     def parse(self) -> Parse:
         lexicon = self.context.lexicon
         links = [Link(link.start - self.start, link.end - self.start, link.ref) for link in self.links]
+        own_noun = self.block.subject.title.rpartition(" ")[2].lower()
         chunks = read_chunks(self.text, links, lexicon, self.context.names)
-        return Parse(self.text, settle_tags(self.text, chunks, lexicon) if chunks else [])
+        return Parse(self.text, settle_tags(self.text, chunks, lexicon, own_noun) if chunks else [])
 
     def refs(self, at: int, depth: int = 0) -> list[Ref]:
         """Whom the chunk at a position means. Empty if that is unclear."""
@@ -105,7 +106,8 @@ class Sentence:
             return self._thing(at, depth, chunk.word.types) or ([UNSAID_REF] if node.type_known else own)
         if chunk.word.text in ("there", "here"):
             is_place = "we" in allowed
-            nearest = self._thing(at, depth, set()) if chunk.word.text == "there" else []
+            is_near = not is_place or any(each.is_link for each in self.parse.chunks[: max(0, at - 4)])
+            nearest = self._thing(at, depth, set()) if chunk.word.text == "there" and is_near else []
             return nearest or (own if is_place else [])
         if person is None:
             return own if chunk.word.text in ("this", "this one") else []
@@ -128,6 +130,10 @@ class Sentence:
         topic = self._topic(at, depth, person)
         if fits_page:
             return topic if len(topic) == 1 and self._looks_like(topic[0], person) else own
+        chunks = self.parse.chunks[:at]
+        named = [each.ref for each in chunks if each.ref and self._looks_like(each.ref, person)]
+        if named and not set(topic) & set(named):
+            return named[-1:]
         if len(topic) == 1 and topic != own:
             return topic
         candidates = (ref for ref in self._mentions(at) if ref not in own and self._may_be(ref, person))

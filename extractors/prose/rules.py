@@ -39,6 +39,8 @@ Condition = Literal[
     "definite",
     "singular",
     "firm",
+    "bare",
+    "owned",
     "not object",
     "not passive",
     "any holder",

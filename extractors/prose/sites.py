@@ -14,6 +14,7 @@ from extractors.prose.tags import NAMES, NOUN_PHRASE, PREPOSITIONS, VERBS
 _REACH = 32  # how many chunks before a phrase a pattern may see
 _FROM = (frozenset[str](), frozenset(["from"]))  # a noun with no preposition of its own comes "from" its holder
 _SETTING = re.compile(r"[dxkRNECsaTpoynQ,]{0,16}?Q(?:dxo)?(?=d?E)")
+_LIST_GOES_ON = re.compile(r"[,n][^;]{0,12}R")  # a later role may share this one's holder
 _PLACES = frozenset(("at", "in", "on"))
 
 
@@ -91,9 +92,8 @@ class Finder:
             site = Site(cue, at, start, clause, self._tags_for(cue.prepositions or _FROM[cue.kind == "noun"]))
             conditions = shared | self._cue_conditions(site)
             site.others = list(self._ends(site, "other", conditions))
-            if site.others or cue.kind in ("role", "title"):
-                taken = {end.at for end in site.others if end.sentence is None}
-                site.holders = [end for end in self._ends(site, "holder", conditions) if end.at not in taken]
+            if site.others or (cue.kind in ("role", "title") and _LIST_GOES_ON.search(site.tags, at)):
+                site.holders = list(self._ends(site, "holder", conditions))
                 found.append(site)
         # "The acquisition of Tolvex" is the deed, and not something that Tolvex acquired.
         deeds = {site.cue.relation for site in found if site.cue.kind == "noun" and site.cue.prepositions}
@@ -125,8 +125,9 @@ class Finder:
             "not passive": True,
             "not subject": not is_subject,
             "not object": tags[at] in "so" or self._stands_alone(at),
-            "singular": not chunks[at].word.is_plural,
-            "definite": parse.tag(start - 1) == "z" or not is_indefinite,
+            "singular": not chunks[at].word.is_plural or chunks[start].word.text == "one of",
+            "bare": tags[start] != "d",
+            "definite": parse.tag(start - 1) == "z" or not is_indefinite or tags[at + 1 : at + 3] == "wI",
             "changing": clause is not None and bool(chunks[clause.verb].word.marks & {"beginning", "stopping"}),
             "linked": "E" in tags[start:at] or tags[at + 1] in NAMES or "former" in chunks[start].word.marks,
         }
@@ -148,6 +149,8 @@ class Finder:
         conditions = {"prepositional" if cue.prepositions else "transitive"}
         if cue.takes_object:
             conditions.add("takes object")
+        if cue.kind == "role" or "of" in cue.prepositions:
+            conditions.add("owned")
         if not cue.loose:
             conditions.add("firm")
         relation = self._relations[cue.relation]
@@ -157,7 +160,7 @@ class Finder:
             conditions.add("elliptical")
         if clause and clause.antecedent:
             is_place = site.tags[clause.start] == "r" and not cue.prepositions.isdisjoint(_PLACES)
-            is_whole = cue.takes_object or site.tags[site.at + 1] not in NOUN_PHRASE
+            is_whole = cue.takes_object or site.tags[site.at + 1] not in NOUN_PHRASE + "p" * cue.loose
             if is_whole and (is_place or site.tags[clause.start - 1] == "Q"):
                 conditions.add("piped")
         return conditions
@@ -169,6 +172,10 @@ class Finder:
             if at is None or (has_found and rule.text.takes not in WRITTEN):
                 continue
             ends = self._take(rule, site, side, at)
+            if side == "holder" and ends:
+                taken = {end.at for end in site.others if end.sentence is None}
+                if not (ends := [end for end in ends if end.at not in taken]):
+                    continue
             yield from ends
             has_found |= bool(ends)
             if not rule.text.goes_on or (ends and rule.text.takes not in WRITTEN):
@@ -267,8 +274,9 @@ class Finder:
     def _sibling(self, site: Site, side: Side) -> list[End]:
         """The same end of the role before this one in a list of roles."""
         parse = self._parse
-        before = next((each for each in reversed(self._done) if each.at < site.at), None)
-        if before and before.cue.kind in ("role", "title") and parse.clause_at(before.at) is site.clause:
+        roles = (each for each in reversed(self._done) if each.cue.kind in ("role", "title"))
+        before = next((each for each in roles if each.at < site.at), None)
+        if before and parse.clause_at(before.at) is site.clause:
             sites = [each for each in self._done if each.at == before.at]
             ends = [end for each in sites for end in (each.holders if side == "holder" else each.others)]
             # A name after that role holds that role alone: "CEO Ila and CTO Oren".

@@ -10,6 +10,7 @@ from extractors.prose.sites import Site
 NEGATED = "negated"
 PLANNED = "a plan, not yet a fact"
 RUMOURED = "a rumour or belief"
+PAST = "no longer so"
 ASKED = "a question"
 SUPPOSED = "conditional"
 
@@ -41,7 +42,9 @@ def doubt(parse: Parse, site: Site, clause: Clause | None, other: int) -> str | 
             return reason
     if other > site.at and any(chunk.word.text == "or" for chunk in parse.chunks[max(0, site.start - 1) : other + 2]):
         return (clause and clause_doubt(parse, clause)) or SUPPOSED
-    if not clause:
+    if site.cue.kind == "noun" and _comes_to_nothing(parse, site):
+        return PLANNED
+    if not clause or has_lapsed(parse, clause):
         return None
     is_underway = parse.chunks[clause.verb].word.form & VerbForm.GERUND and clause.tense in (Tense.PRESENT, Tense.PAST)
     if is_underway and (
@@ -52,6 +55,23 @@ def doubt(parse: Parse, site: Site, clause: Clause | None, other: int) -> str | 
     if clause.verb < site.start and "negation" in marks_between(parse, clause.verb, site.start, "a"):
         return _reason(marks_between(parse, clause.verb, clause.end, "a"))
     return clause_doubt(parse, clause)
+
+
+def has_lapsed(parse: Parse, clause: Clause) -> bool:
+    """Whoever "has not worked there since 2020" once did."""
+    if clause.tense is not Tense.PERFECT or not any(
+        each.word.text in ("not", "n't", "n’t") for each in parse.chunks[clause.group : clause.verb]
+    ):
+        return False
+    times = (each for each in parse.chunks[clause.verb : clause.end] if each.tag == "T")
+    return any(parse.text.startswith("since", each.start) for each in times)
+
+
+def _comes_to_nothing(parse: Parse, site: Site) -> bool:
+    verb = next((clause for clause in parse.clauses if clause.start <= site.at < clause.verb), None)
+    return verb is not None and (
+        "failing" in parse.chunks[verb.verb].word.marks or clause_doubt(parse, verb) is not None
+    )
 
 
 def clause_doubt(parse: Parse, clause: Clause) -> str | None:

@@ -10,12 +10,14 @@ from extractors.prose.tags import NOUNS, VERBS
 
 _EDGE = Chunk(";", 0, 0)
 _SUBJECT_PRONOUNS = frozenset(("he", "she", "we", "they", "i"))
+_THIS = Word("this")
 _SOME_VERB = Word("", verb_tag="V", form=VerbForm.PRESENT)
 _INSIDE_TITLE = re.compile(r"R(?=[Cx]{1,2}R)|[dsbz][xk]{1,2}n(?=x{1,3}R)")
 _PAST = VerbForm.PAST | VerbForm.PARTICIPLE
 
 
-def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
+def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str) -> list[Chunk]:
+    """`own_noun` is the last word of the page's title, by which "the pilot" means the page "Valve Pilot"."""
     settled: list[Chunk] = []
     last = _EDGE  # the nearest chunk before that is no adverb
     for chunk, following in zip(chunks, [*chunks[1:], _EDGE], strict=True):
@@ -24,6 +26,8 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]
             pass
         elif word.text in ("'d", "’d") and following.word.form & VerbForm.PARTICIPLE:
             chunk.tag, chunk.word = "h", lexicon.words["had"]
+        elif word.text == "since" and last.tag == "h":
+            chunk.tag = "a"
         elif word.text == "see" and last.tag in ",<;:" and following.tag == "E":
             chunk.tag = "j"
         elif word.text in ("there", "here") and settled and _takes_place(settled[-1]) and following.tag != "p":
@@ -48,17 +52,19 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]
             chunk.tag, chunk.word = "k", lexicon.words["rest"]
         if last.word.text == "this" and last.tag == "d" and chunk.tag not in NOUNS + "a":
             last.tag = "E"
+        if word.text == "this" and following is _EDGE:
+            chunk.tag = "E"
         if last.tag in "RN" and chunk.tag in "RN" and last is settled[-1]:
             last.tag = "x"  # in "lead investor" only the last noun counts
         settled.append(chunk)
         if chunk.tag != "a":
             last = chunk
-    return paraphrased(text, _with_descriptions(_with_long_titles(settled)), lexicon)
+    return paraphrased(text, _with_descriptions(text, _with_long_titles(settled), own_noun), lexicon)
 
 
 def _takes_place(chunk: Chunk) -> bool:
     cues = chunk.word.verb_cues + chunk.word.noun_cues
-    return chunk.tag != "b" and any("at" in cue.prepositions for cue in cues)
+    return chunk.tag != "b" and any("at" in cue.prepositions and cue.kind != "state" for cue in cues)
 
 
 def _is_owned(possessor: Chunk, following: Chunk) -> bool:
@@ -108,7 +114,7 @@ def _is_verb(chunk: Chunk, last: Chunk, following: Chunk) -> bool:
         return True
     if last.tag in "ds":
         return last.word.text == "this" and bool(form & (VerbForm.PRESENT | VerbForm.PAST))
-    if form is VerbForm.PARTICIPLE and not word.lemma and last.tag in "xoptz":  # "the best part of"
+    if form == VerbForm.PARTICIPLE and not word.lemma and last.tag in "xoptz":  # "the best part of"
         return False
     is_noun = chunk.tag != "x"
     has_object = following.tag in "dE"
@@ -143,11 +149,15 @@ def _must_be_verb(text: str, chunk: Chunk, last: Chunk, settled: list[Chunk]) ->
     return last.tag == "w" or before not in VERBS + "oyztpb"
 
 
-def _with_descriptions(chunks: list[Chunk]) -> list[Chunk]:
+def _with_descriptions(text: str, chunks: list[Chunk], own_noun: str) -> list[Chunk]:
     """Make "the company" one chunk, which refers back as a pronoun does."""
     merged: list[Chunk] = []
     for chunk, following in zip(chunks, [*chunks[1:], _EDGE], strict=True):
-        if chunk.word.types and chunk.tag in "kR" and following.tag not in NOUNS + "o":
+        ends_phrase = following.tag not in NOUNS + "o" or "pronoun" in following.word.marks
+        if ends_phrase and chunk.tag in "xR" and not chunk.word.types and text[chunk.start : chunk.end] == own_noun:
+            if merged and merged[-1].word.text in ("the", "this"):
+                chunk = Chunk("E", merged.pop().start, chunk.end, _THIS)
+        elif ends_phrase and chunk.word.types and chunk.tag in "kR":
             size = 2 if len(merged) > 1 and merged[-1].word.text in ("final", "whole", "actual") else 1
             if merged and merged[-size].tag == "d" and merged[-size].word.text in ("the", "this"):
                 chunk = Chunk("E", merged[-size].start, chunk.end, chunk.word)

@@ -8,7 +8,7 @@ from extractors.prose.clauses import Clause, Kind, Parse, Tense
 from extractors.prose.lexicon import Change
 from extractors.prose.referents import Sentence
 from extractors.prose.sites import Site
-from extractors.prose.stance import marks_between
+from extractors.prose.stance import has_lapsed, marks_between
 
 _TRAILING = re.compile(r"(?:[^,;cwrnT<]|n(?=[dxa]{0,3}R)){0,14},?<?[ax]{0,2}T")
 _FRONTED = re.compile(r"(?:^|[;n:,])a?(T),?(?:[^T;,]{1,8},)?a{0,2}$")
@@ -39,10 +39,14 @@ class Timer:
             Tenure(said.since or said.until or self._point() or (self._sentence.block.date if self._clause else None))
         )
 
+    def is_over(self) -> bool:
+        """Whether the wording says that it held once and holds no more."""
+        return self._is_used_to() or "over" in self._marks() or self._change() is Change.ENDS
+
     def period(self) -> Timing:
         clause, date = self._clause, self._sentence.block.date
         said, point, marks, change = self._stated(), self._point(), self._marks(), self._change()
-        if change is Change.ENDS or "over" in marks:
+        if change is Change.ENDS or "over" in marks or (clause and has_lapsed(self._parse, clause)):
             return Timing(Tenure(None, said.until or said.since or point or date, True))
         is_current = "current" in marks or (clause is not None and clause.tense in (Tense.PRESENT, Tense.PERFECT))
         if said.until:
@@ -129,9 +133,13 @@ class Timer:
             marks |= marks_between(parse, clause.verb, clause.end, "a") & {"over"}
             if clause.tense is Tense.PRESENT and clause.verb == site.at and parse.tags[site.at] != "b":
                 marks.discard("former")
-            if clause.governor and parse.chunks[clause.governor.verb].word.text == "used":
+            if self._is_used_to():
                 marks.add("former")
         return marks | marks_between(parse, self._last + 1, self._last + 2, "a") & {"former", "current", "over"}
+
+    def _is_used_to(self) -> bool:
+        governor = self._clause.governor if self._clause else None
+        return governor is not None and self._parse.chunks[governor.verb].word.text == "used"
 
     def _change(self) -> Change:
         """Whether the cue, or the verb that it hangs on, says that the tie starts or ends."""

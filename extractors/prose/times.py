@@ -37,5 +37,8 @@ def time_spans(text: str) -> list[tuple[int, int]]:
         spans.append((start, end))
     if _MAY_BE_UNDATED.search(text):
         undated = [found.span() for found in _UNDATED.finditer(text)]
-        spans += [(start, end) for start, end in undated if all(end <= at or to <= start for at, to in spans)]
+        for start, end in undated:
+            if all(end <= at or to <= start for at, to in spans):
+                joined = next((span for span in spans if span[0] == end + 1), None)  # "from then until 2024"
+                spans = [span for span in spans if span != joined] + [(start, joined[1] if joined else end)]
     return spans

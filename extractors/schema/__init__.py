@@ -66,7 +66,6 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     setting_of: dict[str, tuple[str, ...]] = {}  # where that relation is stated, these prepositions lead to a target
     also_ends: tuple[str, ...] = ()  # ties that a page's subject loses with this one
     one_at_a_time: bool = False  # a dated new target ends the one before
-    yields_to: tuple[str, ...] = ()  # a third page's prose gives way where the ends' own pages state one of these
     presence: tuple[str, ...] = ()  # on the target's page, whoever did one of these is a source: "spoke"
     absence: tuple[str, ...] = ()  # and whoever is said to have done or been one of these is not: "absent"
     asks: tuple[str, ...] = ()  # wordings that are safe in a question but too loose to extract with

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from extractors.model import Claim, Form, Stance, Strength
+from extractors.model import Claim, Stance
 from extractors.schema import UNTYPED, Schema
 from graphsvc.index.periods import first_date, periods_of
 from graphsvc.records import Period
@@ -43,24 +43,9 @@ def pool(statements: list[Statement], schema: Schema) -> list[Pooled]:
         declared = schema.relations.get(relation)
         for name in declared.implies if declared and (source, relation, target) not in denied else ():
             implied.setdefault((source, name, target), []).extend(group)
-    for triple in [triple for triple in stated if _is_outspoken(triple, stated, schema)]:
-        del stated[triple]
     triples = [triple for triple in stated | implied if triple not in denied]
     typed = [triple for triple in triples if triple[1] != UNTYPED]
     return [_edge(triple, stated.get(triple, []), implied.get(triple, []), schema) for triple in typed or triples]
-
-
-def _is_outspoken(triple: _Triple, stated: dict[_Triple, list[Statement]], schema: Schema) -> bool:
-    """Whether only third pages' prose says this, while the pages of the two themselves describe their tie otherwise."""
-    source, relation, target = triple
-    declared = schema.relations.get(relation)
-    if not declared or not declared.yields_to or any(_is_firm(each.claim) for each in stated[triple]):
-        return False
-    return any(_is_firm(each.claim) for rival in declared.yields_to for each in stated.get((source, rival, target), ()))
-
-
-def _is_firm(claim: Claim) -> bool:
-    return claim.strength is Strength.STRUCTURED or Form.SELF in (claim.source.form, claim.target.form)
 
 
 def _edge(triple: _Triple, stated: list[Statement], implied: list[Statement], schema: Schema) -> Pooled:
