@@ -33,7 +33,7 @@ def sync(
         return
     say(f"Pulled {len(done.pulled)} page(s), and pushed {'the commits made here' if done.pushed else 'nothing'}.")
     for conflict in done.conflicts:
-        say(f"Conflict in {conflict.slug}: take what you need from {conflict.copy} beside it, then delete that file.")
+        say(f"Conflict in {conflict.slug}: merge {conflict.copy} into it, delete that file, and checkpoint.")
 
 
 def remote_from_here(remote: str | None) -> str | None:

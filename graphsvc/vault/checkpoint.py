@@ -23,6 +23,8 @@ def uncommitted(vault: Vault, work_tree: Path) -> dict[Path, str]:
             files[file] = CONFIG_FILE
         elif (slug := vault.layout.slug_of(str(file))) and (vault.stamp(slug) or not os.path.lexists(file)):
             files[file] = slug
+        elif (slug := vault.layout.slug_of_copy(str(file))) and not os.path.lexists(file):
+            files[file] = slug  # its deletion says that the conflict is settled
     return files
 
 
@@ -36,7 +38,7 @@ def checkpoint(vault: Vault, message: str, author: str | None, wanted: Callable[
             files = {file: name for file, name in uncommitted(vault, work_tree).items() if wanted(name) and _fits(file)}
             if files:
                 commit = vault.writer.record(vault.writer.repository(work_tree), files, message, author)
-                commits[commit] = sorted(files.values())
+                commits[commit] = sorted(set(files.values()))
     return commits
 
 

@@ -20,6 +20,7 @@ MAX_SLUG_BYTES = 1024
 _UNUSABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 # Git refuses the names that another system would take for ".git".
 _GIT_ALIAS = re.compile(r"(?:^|[/\\])(?:git~1[. ]*[/\\:]|[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]+\.)", re.I)
+_CONFLICT_COPY = re.compile(r"(.+)\.conflict-[0-9a-f]{8}")
 
 
 class Mount(NamedTuple):
@@ -64,6 +65,11 @@ class Layout:
                 fits = path.endswith(SUFFIX) and self.mount_of(slug).prefix == prefix
                 return slug if fits and not _fault_in_name(slug) and self._selects(slug) else None
         return None
+
+    def slug_of_copy(self, path: str) -> str | None:
+        """The page whose other version, after a conflict, this file holds. Such a file is no page itself."""
+        match = _CONFLICT_COPY.fullmatch(path)
+        return self.slug_of(match[1]) if match else None
 
     def is_within(self, folder: str) -> bool:
         """Whether a full path is a mount, or is in one and not in a dot-folder."""

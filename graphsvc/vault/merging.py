@@ -1,7 +1,6 @@
 """Bringing another machine's commits in, without losing either side."""
 
 import os
-import re
 from pathlib import Path
 
 import pygit2
@@ -13,9 +12,6 @@ from graphsvc.vault.command import GitFailure, run_git
 from graphsvc.vault.core import Vault
 from graphsvc.vault.repository import Repository
 from graphsvc.vault.writer import storage_errors
-
-# The other side of a conflict is kept beside its page. It does not end in .md, so it is no page itself.
-_COPY = re.compile(r"(.+\.md)\.conflict-[0-9a-f]{8}", re.DOTALL)
 
 
 def integrate(vault: Vault, work_tree: Path, theirs: str) -> list[str]:
@@ -44,13 +40,13 @@ def integrate(vault: Vault, work_tree: Path, theirs: str) -> list[str]:
 
 def conflict_copies(vault: Vault) -> list[tuple[str, str]]:
     """Each page that has an unsettled conflict, with the name of the file that holds its other version."""
-    found = []
+    copies = []
     for work_tree in vault.layout.work_trees():
         for name in run_git(work_tree, "ls-files", "-z", "*.md.conflict-*", GIT_LITERAL_PATHSPECS="0").split(b"\0"):
             file = work_tree / os.fsdecode(name)
-            if (match := _COPY.fullmatch(str(file))) and file.exists() and (slug := vault.layout.slug_of(match[1])):
-                found.append((slug, file.name))
-    return sorted(found)
+            if (slug := vault.layout.slug_of_copy(str(file))) and file.exists():
+                copies.append((slug, file.name))
+    return sorted(copies)
 
 
 def _differences(repository: Repository, target: str) -> set[Path]:

@@ -1,0 +1,47 @@
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from graphsvc.config import load_config
+from graphsvc.vault import Vault
+
+
+@pytest.fixture
+def write(root):
+    """`write({"slug": "text"})` commits through a vault that is opened afresh, as a command's would be."""
+
+    def commit(pages, message="Write", author=None, folder=root):
+        vault = Vault(folder, load_config(folder))
+        with vault.locked():
+            encoded = {slug: None if text is None else text.encode() for slug, text in pages.items()}
+            return vault.commit(encoded, message, author)
+
+    return commit
+
+
+@pytest.fixture
+def eventually():
+    def wait_until(condition):
+        deadline = time.monotonic() + 20
+        while not condition():
+            assert time.monotonic() < deadline, "it did not happen"
+            time.sleep(0.02)
+
+    return wait_until
+
+
+@pytest.fixture
+def in_background(open_vault):
+    """`in_background(job, workspace)` runs a server's job until the test ends."""
+    with ExitStack() as stack:
+
+        def start(job, workspace):
+            stop = threading.Event()
+            thread = threading.Thread(target=job, args=(workspace, stop))
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(stop.set)
+
+        yield start
