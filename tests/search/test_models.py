@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from graphsvc.config.retrieval import EmbeddingConfig, RerankConfig
 from graphsvc.retrieval.vectors.encoder import MODEL_FILES
 from graphsvc.retrieval.vectors.loading import ModelFiles
 from graphsvc.retrieval.vectors.reranker import RERANKER_FILES, Reranker
+from graphsvc.service.core import Service
 from graphsvc.service.status import status
 
 PAGES = {
@@ -110,3 +112,12 @@ def test_reranking_is_by_request(model, reranker, open_vault, search):
     found = search(service, "How tall is the lighthouse?", arms=["text"], rerank=True)
     assert (found.slugs, found[0].ranks) == (["b", "a"], {"text": 2, "rerank": 1})
     assert "not reranked" in search(open_vault(), "lighthouse", rerank=True).warnings[0]
+
+
+def test_an_idle_process_embeds_in_the_background_and_stops_when_closed(model, save):
+    with Service.open(save(PAGES)) as service:
+        deadline = time.monotonic() + 60
+        while status(service).vectors_pending:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    assert not service.workspace.semantics._worker.is_alive()

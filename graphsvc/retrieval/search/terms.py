@@ -1,6 +1,7 @@
 """From a question to the terms that are searched for. Nothing that a user types is search syntax."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
@@ -44,7 +45,7 @@ def terms_of(text: str) -> list[Term]:
                 terms[pair] = _term(spell(pair))
             continue
         spelled = spell(piece).encode()
-        tokens: list[Any] = _tokenizer()(spelled, apsw.FTS5_TOKENIZE_QUERY, None)
+        tokens: Iterable[Any] = _tokenizer()(spelled, apsw.FTS5_TOKENIZE_QUERY, None)
         for start, end, stem in tokens:
             word = spelled[start:end].decode()
             is_acronym = len(word) > 1 and word.isupper() and not text.isupper()
