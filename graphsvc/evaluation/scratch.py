@@ -9,6 +9,9 @@ from tempfile import TemporaryDirectory
 from graphsvc.config import CONFIG_FILE, STATE_FOLDER
 from graphsvc.errors import InvalidInput
 from graphsvc.evaluation.files import read_text
+from graphsvc.service.tokens import TOKEN_FOLDER
+
+_NOT_PAGES = shutil.ignore_patterns(".git", ".venv", "node_modules", STATE_FOLDER, TOKEN_FOLDER)
 
 
 def check_page_path(path: str, place: str) -> None:
@@ -27,9 +30,7 @@ def scratch_vault(pages: dict[str, str] | Path, config: Path | None) -> Iterator
         root = Path(scratch, "vault")
         try:
             if isinstance(pages, Path):
-                shutil.copytree(
-                    pages, root, symlinks=True, ignore=shutil.ignore_patterns(".git", STATE_FOLDER, ".venv")
-                )
+                shutil.copytree(pages, root, symlinks=True, ignore=_NOT_PAGES)
                 root.chmod(0o700)  # an installed or shared suite may be read-only
             else:
                 _write_pages(pages, root)

@@ -10,6 +10,8 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from graphsvc.config import load_config
+from graphsvc.errors import InvalidConfig
 from graphsvc.evaluation.loading import load_suite
 from graphsvc.evaluation.scratch import scratch_vault
 from scripts.benchmark import floors, growth, indexing, load, operations, peer, report, scoped, tools
@@ -31,7 +33,9 @@ _SECTIONS: dict[str, Callable[[Bench], None]] = {
     "scoped": scoped.time_scoped,
     "soak": load.time_soak,
 }
+_MIN_PAGES = 20  # enough for one of each kind
 _GROWTH = "growth"
+_EVERY_SECTION = [*_SECTIONS, _GROWTH]
 _DEFAULT_SECTIONS = ("index", "floors", "embedding", "http", "cli", "mcp", "load", "scoped")
 _Several = Parameter(consume_multiple=True, negative=())
 _DEFAULTS = Settings()
@@ -64,14 +68,8 @@ def benchmark(
     out
         A folder for benchmark.md and benchmark.json.
     """
-    known = [*_SECTIONS, _GROWTH]
-    chosen = known if "all" in sections else list(sections)
-    mistakes = [
-        f"There is no section {name!r}. Choose from {', '.join(known)}." for name in chosen if name not in known
-    ]
-    mistakes += [f"{path} is not a folder." for path in folder if not path.is_dir()]
-    mistakes += [f"--pages {size}: a vault needs at least 20 pages." for size in pages if size < 20]
-    if mistakes:
+    chosen = _EVERY_SECTION if "all" in sections else list(sections)
+    if mistakes := list(_mistakes(pages, folder, chosen)):
         print(*mistakes, sep="\n", file=sys.stderr)
         return 2
     sources: list[int | Path] = [*pages, *folder] if pages or folder else [1000, 10_000, 100_000]
@@ -88,6 +86,23 @@ def benchmark(
                 (out / "benchmark.json").write_bytes(report.as_json(runs, settings.vectors))
     verdicts = [standing.met for each in runs for standing in report.standings(each, settings.vectors)]
     return int(False in verdicts or any(each.failures for each in runs))
+
+
+def _mistakes(sizes: tuple[int, ...], folders: tuple[Path, ...], sections: list[str]) -> Iterator[str]:
+    for name in sections:
+        if name not in _EVERY_SECTION:
+            yield f"There is no section {name!r}. Choose from {', '.join(_EVERY_SECTION)}."
+    for size in sizes:
+        if size < _MIN_PAGES:
+            yield f"--pages {size}: a vault needs at least {_MIN_PAGES} pages."
+    for folder in folders:
+        try:
+            if not folder.is_dir():
+                yield f"{folder} is not a folder."
+            elif load_config(folder).sources:
+                yield f"{folder} mounts other folders, which a copy would share with it. Time each of them by itself."
+        except InvalidConfig as error:
+            yield f"{folder}: {error}"
 
 
 def _run(

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
@@ -17,7 +18,7 @@ from msgspec import Struct
 from graphsvc.cli.app import COMMANDS
 from scripts.benchmark.bench import Bench, noting_failure
 from scripts.benchmark.meter import metering, time_calls
-from scripts.benchmark.processes import GRAPHSVC, Client, run, serving
+from scripts.benchmark.processes import GRAPHSVC, Client, run, serving, vector_flags
 from scripts.benchmark.workload import Sample
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -34,6 +35,7 @@ class Operation(Struct, forbid_unknown_fields=True):
     arguments: dict[str, Any] = {}
     cli: list[str] = []
     after: list[str] = []
+    commands: list[list[str]] = []
     share: float = 1
 
     def send(self, client: Client, sample: Sample) -> bytes:
@@ -62,9 +64,8 @@ def fill(template: Any, sample: Sample, escape: Callable[[str], str] = str) -> A
 def prepared(bench: Bench, operation: Operation, client: Client | None, calls: int) -> list[Sample]:
     """Samples for that many calls, each with the state that the operation needs."""
     samples = bench.workload.samples(max(1, round(calls * operation.share)))
-    for sample in samples:
-        sample["scratch"] = str(bench.work)
-        if client:
+    if client:
+        for sample in samples:
             for name in operation.after:
                 sample.update(json.loads(OPERATIONS[name].send(client, sample)) | sample)
     return samples
@@ -104,18 +105,21 @@ def time_cli(bench: Bench) -> None:
     with bench.serving():
         pass  # leaves the vectors in place, as a vault in use has them
     for name, operation in chosen.items():
-        with noting_failure(bench.results, f"cli {name}"):
+        with noting_failure(bench.results, f"cli {name}"), TemporaryDirectory(dir=bench.work) as scratch:
             with serving(bench.vault, vectors=False) if operation.after else nullcontext() as server:
                 samples = prepared(bench, operation, server.client() if server else None, calls)
+            for sample in samples:
+                sample.update(scratch=scratch, graphsvc=[*GRAPHSVC], vectors=vector_flags(bench.settings.vectors))
+                for command in operation.commands:
+                    run(_words(command, sample), bench.vault)
             with metering() as meter:
                 for sample in samples:
-                    run([*GRAPHSVC, *_command(bench, operation, sample)], bench.vault, meter)
+                    run([*GRAPHSVC, *_words(operation.cli, sample)], bench.vault, meter)
                     if meter.has_spent(bench.settings.seconds):
                         break
             bench.results.timings.append(meter.timing(f"cli {name}"))
     note_untimed(bench, "Commands", COMMANDS, [*_TIMED_BY_SECTIONS, *(each.cli[0] for each in chosen.values())])
 
 
-def _command(bench: Bench, operation: Operation, sample: Sample) -> list[str]:
-    parts = fill(operation.cli, sample | {"vectors": [] if bench.settings.vectors else ["--no-vectors"]})
-    return [word for part in parts for word in (part if isinstance(part, list) else [part])]
+def _words(command: list[str], sample: Sample) -> list[str]:
+    return [word for part in fill(command, sample) for word in (part if isinstance(part, list) else [part])]

@@ -20,7 +20,7 @@ import psutil
 from scripts.benchmark.meter import Meter
 from scripts.benchmark.results import BenchmarkError
 
-GRAPHSVC = (sys.executable, "-m", "graphsvc")
+GRAPHSVC = (sys.executable, "-P", "-m", "graphsvc")  # -P: commands run in the vault, and must import nothing from it
 LOOPBACK = "127.0.0.1"
 _PATIENCE_SECONDS = 3600
 _IDLE_SECONDS = 2
@@ -44,6 +44,10 @@ def run(
     if process.returncode and not is_finding:
         raise BenchmarkError(f"exit {process.returncode}: {_ending(errors or output)}")
     return str(output.decode(errors="replace"))
+
+
+def vector_flags(vectors: bool) -> list[str]:
+    return [] if vectors else ["--no-vectors"]
 
 
 def _ending(printed: bytes) -> str:
@@ -99,7 +103,7 @@ class Server:
 @contextmanager
 def serving(vault: Path, *, vectors: bool) -> Iterator[Server]:
     """A server on a free port, once its graph and text are current."""
-    flags = ["--vault", str(vault), "--host", LOOPBACK, "--port", "0", *([] if vectors else ["--no-vectors"])]
+    flags = ["--vault", str(vault), "--host", LOOPBACK, "--port", "0", *vector_flags(vectors)]
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen([*GRAPHSVC, "serve", *flags], stdout=subprocess.PIPE, stderr=log, text=True) as process,

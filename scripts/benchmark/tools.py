@@ -14,7 +14,7 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from scripts.benchmark.bench import Bench, noting_failure
 from scripts.benchmark.meter import time_calls
 from scripts.benchmark.operations import OPERATIONS, fill, note_untimed, prepared
-from scripts.benchmark.processes import GRAPHSVC, LOOPBACK, Client
+from scripts.benchmark.processes import GRAPHSVC, LOOPBACK, Client, vector_flags
 from scripts.benchmark.results import BenchmarkError
 
 
@@ -51,7 +51,7 @@ def launched(command: list[str], variables: dict[str, str]) -> Iterator[tuple[Se
 
 
 def time_mcp(bench: Bench) -> None:
-    flags = ["--vault", str(bench.vault), *([] if bench.settings.vectors else ["--no-vectors"])]
+    flags = ["--vault", str(bench.vault), *vector_flags(bench.settings.vectors)]
     with bench.serving() as server:
         with connected(f"http://{LOOPBACK}:{server.port}/mcp") as session:
             _time_tools(bench, "mcp/http", session, server.process, server.client())
