@@ -1,9 +1,12 @@
 """A page as numbered lines that remember how the file was saved."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from graphsvc.errors import InvalidInput
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)")
 
 
 class Document:
@@ -16,10 +19,12 @@ class Document:
             raise InvalidInput(f"{slug}: byte {error.start} is not UTF-8. Save the page as UTF-8.") from error
         self.slug = slug
         self.bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
-        self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
-        self._unterminated = bool(text) and not text.endswith("\n")
+        both = text.count("\r\n")
+        endings = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+        self._newline = max(endings, key=endings.__getitem__)
+        self._unterminated = bool(text) and not text.endswith(("\n", "\r"))
         terminated = text + self._newline if self._unterminated else text
-        self._lines = [line + "\n" for line in terminated.split("\n")[:-1]]
+        self._lines: list[str] = _LINE.findall(terminated)
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -27,7 +32,7 @@ class Document:
     @property
     def text(self) -> str:
         """As the extractors read it: with no BOM, and LF after every line."""
-        return "".join(self._lines).replace("\r\n", "\n")
+        return with_line_feeds("".join(self._lines))
 
     @property
     def data(self) -> bytes:
@@ -62,6 +67,10 @@ class Document:
         while before > 1 and not self.line(before - 1).strip():
             before -= 1
         return before
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _without_ending(text: str) -> str:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, NamedTuple, cast
 from urllib.parse import quote
 
@@ -14,9 +15,10 @@ import pyromark
 from extractors.header import read_header
 from extractors.links import destination_ref, wikilink_ref
 from extractors.model import Ref
+from graphsvc.editing.document import with_line_feeds
 
 _LINK = re.compile(
-    rb"""(?<!\\)\[\[[ ]*+(?P<wiki>[^\[\]|\#\n]{0,2000}?)[ ]*+(?:(?:\#|\\?\|)[^\[\]\n]*+)?\]\]
+    rb"""(?<!\\)\[\[[ ]*+(?P<wiki>(?:[ ]*+(?:[^\[\]|\#\n \\]++|\\(?!\|)))*+)[ ]*+(?:(?:\#|\\?\|)[^\[\]\n]*+)?\]\]
       | (?:\]\(\s*+|^[ ]{0,3}\[(?!\^)[^\[\]\n]++\]:\s*+)
         (?:<(?P<angled>[^<>\#\n]++) | (?P<plain>(?:[^\s()\#?\\]++|\\.|\([^\s()]*+\))++))
       | <(?:a|img)\s[^<>]{0,200}?(?:href|src)=["'](?P<html>[^"'<>\s\#?]++)""",
@@ -58,13 +60,15 @@ class Source:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", data))]
-        header = read_header(data.decode("utf-8-sig").replace("\r\n", "\n"))
+        self._line_starts = [0, *(match.end() for match in re.finditer(rb"\r\n?|\n", data))]
+        header = read_header(with_line_feeds(data.decode("utf-8-sig")))
         self.body_line = header.body_line
         self._field_lines = [*sorted({field.line for field in header.fields}), header.body_line]
         self._body = max(self._offset(header.body_line), len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0)
         self._hidden = self._find_hidden()
         self._matches = [match for match in _LINK.finditer(data) if not _inside(self._hidden, match.start())]
+        self._said: dict[str, bool] = {}
+        self._linked: dict[str, Span] = {}  # the stretch in which each name was last made a link
         self._replacements: dict[int, tuple[int, str]] = {}
 
     def links(self) -> Iterator[Written]:
@@ -83,8 +87,10 @@ class Source:
 
     def says(self, name: str) -> bool:
         """Whether the name may stand anywhere but in a link. It is quick, and errs towards yes."""
-        spelled = name.encode()
-        return not name.isascii() or self._data.count(spelled) > sum(spelled in match[0] for match in self._matches)
+        if name not in self._said:
+            spelled = name.encode()
+            self._said[name] = self._data.count(spelled) > sum(spelled in match[0] for match in self._matches)
+        return self._said[name] or not name.isascii()
 
     def line_of(self, link: Written) -> int:
         return bisect_right(self._line_starts, link.start)
@@ -118,9 +124,13 @@ class Source:
     def link_name(self, line: int, name: str, target: str) -> None:
         """Make a link of `name` wherever it stands unlinked from this line to the end of its block."""
         start = self._offset(line)
+        done = self._linked.get(name, (0, 0))
+        if done[0] <= start < done[1]:
+            return
         blank = re.compile(rb"\n[ \t\r]*\n").search(self._data, start)
         word = re.compile(rb"(?<![\w/])%s(?![\w/])" % _spelled(name))
-        for match in self._unlinked(word, start, blank.start() if blank else len(self._data), 0):
+        self._linked[name] = (start, blank.start() if blank else len(self._data))
+        for match in self._unlinked(word, *self._linked[name], 0):
             self._replace(*match.span(), self._labelled(match.start(), target, " ".join(match[0].decode().split())))
 
     def rewritten(self) -> bytes:
@@ -149,9 +159,13 @@ class Source:
         return self._line_starts[line - 1] if line <= len(self._line_starts) else len(self._data)
 
     def _unlinked(self, pattern: re.Pattern[bytes], start: int, end: int, group: int) -> list[re.Match[bytes]]:
-        labels = (match.span() for match in _LABEL.finditer(self._data, start, end))
-        taken = _merged([*self._hidden, *(match.span() for match in self._matches), *labels])
-        return [match for match in pattern.finditer(self._data, start, end) if not _inside(taken, match.start(group))]
+        found = pattern.finditer(self._data, start, end)
+        return [match for match in found if not _inside(self._taken, match.start(group))]
+
+    @cached_property
+    def _taken(self) -> list[Span]:
+        """Code, comments, and links with their labels."""
+        return _merged([*self._hidden, *(match.span() for match in (*self._matches, *_LABEL.finditer(self._data)))])
 
     def _find_hidden(self) -> list[Span]:
         body, spans = self._data[self._body :], []

@@ -6,7 +6,8 @@ from typing import Any
 
 import yaml
 
-from graphsvc.errors import InvalidInput
+from extractors.header import MAX_DEPTH
+from graphsvc.errors import InvalidInput, LimitExceeded
 from graphsvc.index.when import is_date
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
@@ -50,12 +51,14 @@ def required(name: str, text: str) -> str:
     return text
 
 
-def yaml_value(value: Any) -> str:
+def yaml_value(value: Any, depth: int = 0) -> str:
     """On one line, and quoted unless every YAML reader would give back what was meant."""
+    if depth > MAX_DEPTH:
+        raise LimitExceeded(f"value: it is nested more than {MAX_DEPTH} deep. Flatten it.")
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(yaml_value, value))}]"
+        return f"[{', '.join(yaml_value(each, depth + 1) for each in value)}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{yaml_value(key)}: {yaml_value(each)}" for key, each in value.items()) + "}"
+        return "{" + ", ".join(f"{yaml_value(key)}: {yaml_value(each, depth + 1)}" for key, each in value.items()) + "}"
     if not isinstance(value, str):
         return json.dumps(value)
     if (len(value) == len("YYYY-MM-DD") and is_date(value)) or (

@@ -3,7 +3,7 @@
 import re
 
 from extractors.markdown import Kind, read_parts
-from graphsvc.editing.document import Document
+from graphsvc.editing.document import Document, with_line_feeds
 from graphsvc.editing.outline import Outline
 from graphsvc.editing.quoting import phrase
 from graphsvc.errors import Conflict, InvalidInput
@@ -35,7 +35,7 @@ def append_statement(document: Document, item: str) -> None:
 def replace_summary(document: Document, text: str) -> None:
     """Keeps the title and the stated relations. With no timeline, the summary ends at the first section."""
     outline = Outline(document)
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").strip("\n").rstrip().split("\n") if text.strip() else []
+    lines = with_line_feeds(text).strip("\n").rstrip().split("\n") if text.strip() else []
     _check_summary(document.slug, lines, has_timeline=outline.timeline is not None)
     start = outline.title.line + 1 if outline.title else outline.header.body_line
     if outline.title and start < outline.end and _UNDERLINE.fullmatch(document.line(start)):

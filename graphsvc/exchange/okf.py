@@ -36,7 +36,7 @@ class Concept(NamedTuple):
 
 
 def okf_page(concept: Concept, data: bytes, locate: Locate) -> bytes:
-    text = repair_header(data.decode("utf-8-sig").replace("\r\n", "\n"))
+    text = repair_header(Document(concept.slug, data).text)
     opens_with_header = header_of(Document(concept.slug, text.encode())).body_line > 1
     document = Document(concept.slug, (text.lstrip() if opens_with_header else text).encode())
     _make_plain(document)

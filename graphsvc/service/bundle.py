@@ -14,7 +14,7 @@ from graphsvc.exchange.okf import RESERVED_NAMES, ROOT_HEADER, Concept, okf_page
 from graphsvc.index.lookup import Candidate, Lookup
 from graphsvc.index.naming import NameKind
 from graphsvc.index.resolve import Resolver
-from graphsvc.service.catalogue import render_catalogue, render_log
+from graphsvc.service.catalogue import is_generated, render_catalogue, render_log
 from graphsvc.service.core import Service
 from graphsvc.service.listing import page_lines
 
@@ -34,7 +34,10 @@ def export_bundle(service: Service, output: Path) -> Bundled:
             "SELECT id, slug, type, type_known, role FROM nodes WHERE slug = page AND role != ? ORDER BY slug",
             (Role.CATALOGUE,),
         )
-        pages = [Candidate._make([*row, NameKind.PATH]) for row in rows]
+        generated = {
+            slug for slug in RESERVED_NAMES if graph.find(slug) and is_generated(service.read_file(slug) or b"")
+        }
+        pages = [Candidate._make([*row, NameKind.PATH]) for row in rows if row[1] not in generated]
         paths = _paths([page.slug for page in pages])
         resolver = Resolver(Lookup(graph.db), graph.config)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import UTC
 from itertools import groupby
 
 from msgspec import Struct
@@ -12,12 +13,14 @@ from graphsvc.editing.quoting import literal
 from graphsvc.errors import TooLarge
 from graphsvc.retrieval.search import Filters
 from graphsvc.service.core import Changes, Service
+from graphsvc.service.history import MAX_LIMIT, Operation, operation_log
 from graphsvc.service.listing import PageLine, page_lines, select_nodes
 from graphsvc.vault import MAX_PAGE_BYTES
 
 INDEX, LOG = "index", "log"
 _MARK = "<!-- Written by `graphsvc catalog`, which replaces this file. Remove this line to make it your own. -->"
 _LONGEST_SUMMARY = 160
+_PAGES_NAMED = 5
 
 
 class Catalogued(Struct):
@@ -43,24 +46,38 @@ def render_catalogue(lines: Iterable[PageLine]) -> str:
 
 
 def render_log(service: Service) -> str:
-    return "# Log\n"
+    """The latest operations by day, newest first. Writing the catalogue is not one of them."""
+    text = ["# Log"]
+    operations = [
+        operation
+        for operation in operation_log(service, limit=MAX_LIMIT).operations
+        if not {page.slug for page in operation.pages} <= {INDEX, LOG}
+    ]
+    operations.sort(key=lambda operation: operation.time, reverse=True)
+    for day, members in groupby(operations, key=lambda operation: operation.time.astimezone(UTC).date()):
+        text += ["", f"## {day}", "", *(_operation(service, operation) for operation in members)]
+    return "\n".join([*text, ""])
+
+
+def is_generated(data: bytes) -> bool:
+    return _MARK.encode() in data
 
 
 def write_catalogue(service: Service) -> Catalogued:
     """Private pages are left out: the files are pages that any reader of the whole vault can see."""
-    public = service
+    public = replace(service, grant=replace(service.grant, read=replace(service.grant.read, private=False)))
     with service.reading() as graph:
-        if select_nodes(graph, Filters(fields={"visibility": "private"}), limit=1):
-            public = replace(service, grant=replace(service.grant, read=replace(service.grant.read, private=False)))
+        # Another grant means another index, which is worth building only if there is something to hide.
+        listing = public if select_nodes(graph, Filters(fields={"visibility": "private"}), limit=1) else service
     done = Catalogued(None, [], [])
 
     def prepare() -> Changes:
         changes = {}
-        for slug, render in ((INDEX, catalogue), (LOG, render_log)):
+        for slug, render, reader in ((INDEX, catalogue, listing), (LOG, render_log, public)):
             current = service.read_file(slug)
-            if current is not None and _MARK.encode() not in current:
+            if current is not None and not is_generated(current):
                 done.kept.append(f"{slug}.md")
-            elif (data := f"{render(public)}\n{_MARK}\n".encode()) != current:
+            elif (data := f"{render(reader)}\n{_MARK}\n".encode()) != current:
                 if len(data) > MAX_PAGE_BYTES:
                     raise TooLarge(f"{slug}.md would be larger than a page may be. Use `graphsvc catalog --print`.")
                 changes[slug] = data
@@ -77,6 +94,17 @@ def _entry(line: PageLine) -> str:
     notes = [f"({line.status})" if line.status else "", summary if summary != line.title else ""]
     said = literal(" ".join(notes))
     return f"- {_link(line.title, line.slug)}" + (f" - {said}" if said else "")
+
+
+def _operation(service: Service, operation: Operation) -> str:
+    """Pages that are gone are named without a link."""
+    pages = [
+        f"{page.action} "
+        + (_link(page.slug, page.slug) if service.workspace.vault.stamp(page.slug) else literal(page.slug))
+        for page in operation.pages[:_PAGES_NAMED]
+    ]
+    pages += [f"{more} more"] if (more := len(operation.pages) - _PAGES_NAMED) > 0 else []
+    return f"- `{operation.commit[:10]}` ({literal(operation.author)}) {', '.join(pages)}"
 
 
 def _link(label: str, slug: str) -> str:

@@ -1,11 +1,13 @@
 """Stating, ending, denying and retyping edges by writing lines of Markdown."""
 
+import re
 from typing import NamedTuple
 
 from extractors.model import Claim, Form, Ref, Stance
 from extractors.names import field_key
 from extractors.schema import UNTYPED, Relation
 from extractors.statements import statement_line
+from extractors.structure.rules import Rule
 from graphsvc.editing.fields import field_value, set_field
 from graphsvc.editing.sections import append_statement
 from graphsvc.errors import InvalidInput, NotFound
@@ -14,7 +16,8 @@ from graphsvc.index.graph import Graph, no_such_page
 from graphsvc.records import Edge, Period
 from graphsvc.service.drafts import Drafts
 
-_STATEMENT_RULE = "statement"
+# A statement with nothing of its author's beside it: no remark, tag or timeline date.
+_BARE = re.compile(r"\s*[-*+] (?:\[\[[^\]]*\]\] )?\w+ \[\[[^\]]*\]\](?: \((?:since|until|ended|to|[\d ,-])*+\))?\s*")
 
 
 class Triple(NamedTuple):
@@ -155,26 +158,27 @@ class Corrections:
                 (claims.pair_key(source.id, target.id), source.id),
             )
             for page, encoded in rows:
-                if (claim := claims.decode_claim(encoded)).rule == _STATEMENT_RULE:
+                if (claim := claims.decode_claim(encoded)).rule == Rule.STATEMENT:
                     spellings.setdefault(page, set()).add(_ends(page, claim))
         return [
             (page, claim)
             for page, known in sorted(spellings.items())
             if self._drafts.get(page) is not None
             for claim in sorted(self._drafts.extract(page).claims, key=lambda claim: -claim.line)
-            if (claim.rule, claim.relation) == (_STATEMENT_RULE, triple.type)
+            if (claim.rule, claim.relation) == (Rule.STATEMENT, triple.type)
             and _ends(page, claim) in {(triple.source, triple.target), *known}
         ]
 
     def _withdraw(self, page: str, claim: Claim) -> None:
-        """Whatever else the line states is stated again."""
+        """A denial always goes, and the rest of its line is stated again. A statement goes only if it is bare."""
         others = [
             _line(_spelling(page, each.source), each.relation, _spelling(page, each.target), _stated_period(each))
             for each in self._drafts.extract(page).claims
-            if (each.line, each.rule) == (claim.line, _STATEMENT_RULE) and each != claim
+            if (each.line, each.rule) == (claim.line, Rule.STATEMENT) and each != claim
         ]
         with self._drafts.editing(page) as document:
-            document.replace(claim.line, claim.line + 1, others)
+            if claim.stance is Stance.DENIED or _BARE.fullmatch(document.line(claim.line)):
+                document.replace(claim.line, claim.line + 1, others)
 
 
 def _line(source: str | None, relation: str, target: str, period: Period | None) -> str:

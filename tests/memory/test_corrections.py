@@ -70,6 +70,12 @@ def test_retyping_keeps_the_dates_and_can_be_undone(open_vault, triples):
     assert tenure(service, WORKS) == ("2019", "2022", True)
 
 
+def test_an_authors_own_words_are_not_taken_back(open_vault, root):
+    lines = ["- works_at [[brume]] (since 2021, as chef)", "- **2021-01-01** - Started works_at [[brume]]"]
+    apply_edits(open_vault(PAGES | {"people/mirela.md": "\n".join(lines)}), [EndRelation(*WORKS), DenyRelation(*WORKS)])
+    assert (root / "people/mirela.md").read_text().splitlines()[:2] == lines
+
+
 def test_stating_twice_writes_one_line(open_vault, root):
     service = open_vault(PAGES)
     for _ in range(2):

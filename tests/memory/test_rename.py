@@ -185,6 +185,11 @@ def test_refusals(open_vault, scoped, root, old, new, error, dry_run):
     assert {name: (root / name).read_text() for name in files} == files
 
 
+def test_hostile_text_is_relinked_in_linear_time(renamed):
+    page = "[[brume]]\n\n" + "".join(f"{piece * 20_000}\n\n" for piece in ("[", "[[a ", "](", "](a(", "<a ", " "))
+    assert renamed({"a.md": page})["a.md"] == page.replace("brume", "okko")
+
+
 def test_rename_from_the_command_line(cli, save, root):
     save({"a.md": "[[b]]", "b.md": ""})
     assert cli("rename", "b", "c", "--dry-run").stdout == "Would rename b to c.\n  links in a\n"

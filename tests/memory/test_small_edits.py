@@ -45,6 +45,7 @@ Nothing yet.
 SAVED_AS = {
     "plain": lambda text: text.encode(),
     "windows": lambda text: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
+    "carriage returns": lambda text: text.replace("\n", "\r").encode(),
     "unterminated": lambda text: text.rstrip("\n").encode(),
 }
 SCHEMA = load_schema()

@@ -4,7 +4,8 @@ import pytest
 
 PAGES = {
     "people/mirela.md": "# Mirela\n\n## Timeline\n\n- **2024** - A slow year.\n- **2025-03-04** | call — Said hello.\n",
-    "orgs/brume.md": "Ask [[mirela]].\n## Timeline\n\n- **2025-01-10** - Opened.\n- **2025-06-01** - Had a talk\n  by [[mirela]].\n",
+    "orgs/brume.md": "Ask [[mirela]].\n## Timeline\n\n- **2025-01-10** - Opened.\n"
+    "- **2025-06-01** - Had a talk\n  by [[mirela]].\n",
     "meetings/2025-03-20-review.md": "---\nattendees: [Mirela]\n---\n# Review\n\nWe looked back.\n",
     "meetings/2025-04-01-other.md": "# Other\n",
     "templates/person.md": "## Timeline\n\n- **2025-03-05** - Sample.\n",
