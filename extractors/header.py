@@ -18,6 +18,8 @@ MAX_VALUES = 20_000  # once aliases are expanded
 
 _TOO_DEEP = f"frontmatter is nested more than {MAX_DEPTH} deep: flatten it"
 _DEEP_BRACKETS = re.compile(rf"[\[{{]{{{MAX_DEPTH + 1}}}")
+# Without anchors, deep indents, or collections opened on one line, only brackets can nest far.
+_MAY_BE_LARGE = re.compile(r"&|\n {5}|[-:][ \t]+[-?:]\s|\?\s")
 _YAML = YAMLHandler()
 _OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
@@ -139,7 +141,7 @@ def _load(source: str) -> dict[str, Any] | None:
     if "[" in source:
         source = _BARE_LINK.sub(_quote_links, source)
     try:
-        if "&" in source or sum(map(source.count, "[{:-?")) > MAX_DEPTH:
+        if _MAY_BE_LARGE.search(source) or source.count("[") + source.count("{") > MAX_DEPTH // 3:
             _check_size(source)
         values = _YAML.load(source, Loader=yaml.CBaseLoader)
     except (yaml.YAMLError, UnicodeError):

@@ -35,9 +35,7 @@ def identify(slug: str, fields: dict[str, Any], parts: list[Part], schema: Schem
     stated = next(iter(_names(fields.get("type"))), "")
     if stem.lower().endswith("template") or any(field_key(folder) == "templates" for folder in folders):
         node.role = Role.TEMPLATE
-    elif stem.lower() in _CATALOGUES and field_key(stated) in ("", "index", "log") and _is_mostly_links(parts):
-        node.role = Role.CATALOGUE
-    elif slug == "SCHEMA" and not stated:  # it describes the vault's relations, and states none
+    elif field_key(stated) in ("", "index", "log") and _is_catalogue(slug, parts):
         node.role = Role.CATALOGUE
     by_folder, sure = _folder_type(folders, stem, schema)
     if declared := schema.type_named(stated):
@@ -100,7 +98,9 @@ def _first_heading(parts: list[Part]) -> str:
     return next((" ".join(part.text.split()) for part in parts if part.kind is Kind.HEADING and part.level == 1), "")
 
 
-def _is_mostly_links(parts: list[Part]) -> bool:
+def _is_catalogue(slug: str, parts: list[Part]) -> bool:
+    if slug.rpartition("/")[2].lower() not in _CATALOGUES:
+        return slug == "SCHEMA"  # it describes the vault's relations, and states none
     body = [part for part in parts if part.kind is not Kind.HEADING and not part.is_header]
     return 2 * sum(bool(part.links) or any(cell.links for cell in part.cells) for part in body) >= len(body) > 0
 

@@ -1,6 +1,7 @@
 """From a link's destination, as written, to the reference that the index resolves."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from extractors.model import Form, Ref
@@ -21,6 +22,7 @@ LONGEST_NAME = 500
 ELSEWHERE = Ref(Form.URL)  # an address that stands for no page
 
 
+@lru_cache(maxsize=1 << 14)
 def wikilink_ref(target: str) -> Ref | None:
     """`a/b.md#Part` of `[[a/b.md#Part|label]]`. An attachment gives None."""
     name, _, anchor = target.partition("#")
@@ -32,6 +34,7 @@ def wikilink_ref(target: str) -> Ref | None:
     return Ref(Form.WIKILINK, _PAGE_SUFFIX.sub("", unquote(name)), anchor.rstrip())
 
 
+@lru_cache(maxsize=1 << 14)
 def destination_ref(destination: str) -> Ref | None:
     """The destination of `[label](a/b.md)`. Attachments and other schemes than HTTP give None."""
     if len(destination) > LONGEST_NAME:

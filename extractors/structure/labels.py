@@ -107,7 +107,10 @@ def _spelled(label: str, schema: Schema) -> list[Meaning]:
     for position, word in enumerate(words):
         ended = ended or word in WORDING.ending
         key = "_".join(words[position:])
-        if found := table.get(key) or table.get(key + "s"):
+        found, plural = table.get(key, []), table.get(key + "s", [])
+        if all(each.typed for each in found) and (not found or not all(each.typed for each in plural)):
+            found = plural  # a column headed Attendee is as sure as a list headed Attendees
+        if found:
             ended = ended or key in WORDING.past_keys
             return [replace(each, ended=ended, note=note, explicit=each.explicit and not position) for each in found]
         if word not in WORDING.neutral and word not in WORDING.ending:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -43,7 +44,8 @@ _OPTIONS = re.compile(r"\w \| [^|]+ \| .*\| $")  # a template's choice of status
 _DESCRIBED = r"(?:[\w'’-]+ ){1,8}?(?:in|of|from|by) "
 _BEFORE_OBJECT = re.compile(
     rf"[ :*\"“'(\[—–-]*+(?:(?:both|all of|parts? of|some of|by|{_DEGREE}),? ){{0,3}}(?:and (?:\w+s|expands on) )?"
-    r"(?:(?:the|our|an?|that|those) )?(?:(?:following(?::|(?= [a-z]))|earlier|previous|older|old|original|prior|newer|new|later|existing) )?"
+    r"(?:(?:the|our|an?|that|those) )?(?:(?:following(?::|(?= [a-z]))|earlier|previous|older|old|original"
+    r"|prior|newer|new|later|existing) )?"
     rf"(?:(?P<noun>{_RECORD})[,:]? |(?P<described>{_DESCRIBED}))??[\"“'(\[]?(?={LINK}|#?\d|(?:adr|rfc)-?\d)"
 )
 _BETWEEN_OBJECTS = re.compile(
@@ -61,7 +63,8 @@ _BEFORE_SUCCESSOR = re.compile(rf"(?P<described>[^.;{LINK}]{{1,100}})(?P<noun>)(
 _TITLE = re.compile(r":? [\"“]?([A-Z][^\n\"”]{3,120}?)[\"”]?\.?$")
 _CONDITION = re.compile(r"\b(if|unless|whether|once|for example|e\.g)\b")
 _HEDGE = re.compile(
-    r"\b(not|never|nor|neither|\w+n['’]t|would|could|should|may|might|eventually|expected|likely|rather than|instead of|without)\b"
+    r"\b(not|never|nor|neither|\w+n['’]t|would|could|should|may|might|eventually|expected|likely|rather than"
+    r"|instead of|without)\b"
     r"(?!.*(?:, (?:and|but|so|therefore)|[;:]| but| therefore) )"
 )
 
@@ -92,6 +95,7 @@ def _past_cue(link: Link, lowered: str) -> Link:
     return Link(cue.end() + 1, link.end, link.ref) if cue and is_statement else link
 
 
+@lru_cache(maxsize=1 << 14)
 def is_record(ref: Ref) -> bool:
     """Other links are left to the prose grammar, unless a status holds them."""
     is_dated = ref.name[:8].isdigit() and len(ref.name) > 9

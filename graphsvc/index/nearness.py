@@ -1,7 +1,8 @@
 """How near two pages are by their folders, which settles names that several pages share."""
 
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from pathlib import PurePosixPath
 
 from extractors.numbers import leading_number
@@ -15,7 +16,7 @@ _STATUS_FOLDERS = frozenset([*_STATUSES.split(), "archive", "archived"])
 def distance(folder: str, slug: str) -> tuple[int, bool]:
     """Smaller for a page that shares more folders, and smaller still for one that is right in the shared folder."""
     other = slug.split("/")[:-1]
-    shared = len(commonprefix([folder.split("/"), other]))
+    shared = sum(takewhile(bool, map(eq, folder.split("/"), other)))
     return -shared, len(other) > shared
 
 

@@ -70,9 +70,10 @@ class Resolver:
 
     def _by_path(self, name: str, page: Candidate, types: _Types, *, nearby_first: bool) -> list[Candidate]:
         is_anchored = name.startswith(("./", "../", "/")) or name in (".", "..")
-        paths = [posixpath.normpath(path) for path in self._paths(name, page, nearby_first)]
-        for path in paths:
-            if found := self._at(path):
+        paths = []
+        for path in self._paths(name, page, nearby_first):
+            paths.append(posixpath.normpath(path))
+            if found := self._at(paths[-1]):
                 return found
         for path in paths:  # a folder, or where a page was before it moved
             folders = self._named(path.rpartition("/")[2], NameKind.FOLDER)
@@ -127,7 +128,7 @@ class Resolver:
         named = [each for each in named if each.kind and (each.kind < NameKind.SHORT or (is_plain and types))]
         if is_plain:  # a plain name has no file to go by, so the type comes first
             named = _of_types([each for each in named if each.role == Role.CONTENT], types)
-        best = _best_kind(_innermost(named, roots))
+        best = _best_kind(_innermost(named, roots) if roots else named)
         return best if best and best[0].kind == NameKind.SHORT else self._choose(best, page, types)
 
     def _unlinked(self, name: str, page: Candidate, types: _Types) -> list[Candidate]:

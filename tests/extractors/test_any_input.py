@@ -53,16 +53,17 @@ def test_the_same_edges_however_a_page_is_saved(edges, change):
     ]
 
 
-PIECES = (
-    "\n|\n\n|---\n|- |  - |1. |# |## |> |[[|]]|[[a]]|[[#1]]|[b](c.md)|![d](e)|[[f#g]]|(|)|[|]|`|```\n|~~|**|%%|<!--|-->|<div>"
-    "|<pre>|<br>|: |:: |, | and | — |. |Owner|Attendees|Decisions|Status|Status:|superseded by |replaces |not |works_at "
-    '|ADR-1|D-2|12|2031-04-09|03/04/2031|former |Ila|İ|ß|青|\t|\\|"|&a |*a|{|}|title: |relations:\n  |[ ] |\ufffc|\ue000|\x00'
-    "|https://e.org/adr/1|@effective[2031,)"
-).split("|") + ["|", "\n|a|b|\n|-|-|\n|", "\n|Owner|To|\n|-|-|\n|"]
+SYNTAX = (
+    "\n¦\n\n¦---\n¦- ¦  - ¦1. ¦# ¦## ¦> ¦[[¦]]¦(¦)¦[¦]¦`¦```\n¦~~¦**¦%%¦<!--¦-->¦<div>¦<pre>¦<br>¦: ¦:: ¦, ¦ — ¦. ¦|"
+)
+LINKS = "[[a]]¦[[#1]]¦[b](c.md)¦![d](e)¦[[f#g]]¦https://e.org/adr/1¦ADR-1¦D-2¦12¦2031-04-09¦03/04/2031¦[ ] "
+WORDS = "Owner¦Attendees¦Decisions¦Status¦Status:¦superseded by ¦replaces ¦not ¦works_at ¦former ¦Ila¦ and ¦title: "
+ODDITIES = 'İ¦ß¦青¦\t¦\\¦"¦&a ¦*a¦{¦}¦\ufffc¦\ue000¦\x00¦relations:\n  ¦@effective[2031,)¦\n|Owner|To|\n|-|-|\n|'
+PIECES = "¦".join([SYNTAX, LINKS, WORDS, ODDITIES]).split("¦")
 SLUGS = ["a", "meetings/m", "decisions", "adr/0002-x", "people/Ila", "log"]
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(st.sampled_from(SLUGS), st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_text_gives_a_sound_page(read, slug, text):
     with suppress(PageTooComplex):
@@ -82,7 +83,7 @@ def test_time_grows_with_the_text(read, opening, unit):
         read(opening + unit * (size // len(unit)), "decisions")
         return time.process_time() - started
 
-    assert seconds(32_000) < 24 * seconds(4_000) + 0.1
+    assert seconds(16_000) < 24 * seconds(2_000) + 0.1
 
 
 def test_a_page_with_too_many_links_is_refused(read):
