@@ -1,6 +1,7 @@
 """`graphsvc history`, `show`, `revert`, `log`, `diff` and `checkpoint`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -117,7 +118,8 @@ def checkpoint(
 
 
 def _slug(service: Service, page: str) -> str:
-    return page.removesuffix(".md")
+    in_vault = Path(page).is_file() and service.workspace.vault.layout.slug_of(str(Path(page).resolve()))
+    return in_vault or page.removesuffix(".md")
 
 
 def _heading(entry: past.Version | past.Operation) -> str:

@@ -96,7 +96,7 @@ def _survey(vault: Vault) -> tuple[Path, Manifest]:
     holder = cache(lambda folder: enclosing_repository(folder)[0])
     files |= {file for file in map(layout.path_of, pages) if holder(file.parent) not in heads}
     extras = (root / CONFIG_FILE, root / IGNORE_FILE, token_file(root), token_file(root).with_name(IGNORE_FILE))
-    files |= {file for file in extras if file.is_file()}
+    files |= {file for file in extras if file.is_file() and not file.is_symlink()}
     repositories = [
         _Repository(str(top.relative_to(base)), head.ref, head.commit or "") for top, head in sorted(heads.items())
     ]

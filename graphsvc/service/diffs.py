@@ -14,7 +14,8 @@ from graphsvc.index.graph import Graph
 from graphsvc.index.indexer import Indexer
 from graphsvc.records import Edge
 from graphsvc.service.core import Service
-from graphsvc.service.history import Past, find_revision
+from graphsvc.service.grant import EVERY_PAGE
+from graphsvc.service.history import Past, find_revision, operation_log
 from graphsvc.vault.revisions import Revision
 
 # Past this many pages, winding the index itself back would keep writers waiting, so a copy is used.
@@ -36,6 +37,8 @@ def diff_edges(service: Service, before: str | None, after: str) -> EdgeDiff:
     """With no `before`, what the one commit did. Both sides are read with today's settings."""
     vault = service.workspace.vault
     work_trees = vault.layout.work_trees()
+    if after == "HEAD" and service.grant.read != EVERY_PAGE:  # the latest commit may be one that is hidden
+        after = next((operation.commit for operation in operation_log(service, limit=1).operations), after)
     new = find_revision(service, after, work_trees)
     old = find_revision(service, before, [new.work_tree]) if before else new.parent()
     edited = _shown(service, {slug for slug, _ in old.blobs.items() ^ new.blobs.items()})

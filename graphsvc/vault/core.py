@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphsvc.config import Config
-from graphsvc.errors import Busy, InvalidInput
+from graphsvc.errors import GraphsvcError, InvalidInput
 from graphsvc.vault.feed import ChangeFeed
 from graphsvc.vault.files import Stamp, check_size, state_folder
 from graphsvc.vault.intent import Intent
@@ -72,7 +72,8 @@ class Vault:
     def recover(self) -> None:
         """Finishes or undoes a write whose process died. It does nothing while a live writer holds the lock."""
         if self._intent.exists():
-            with suppress(Busy), folder_lock(self.root, 0):
+            # Pages stay readable if it cannot be done now, and the next write says why.
+            with suppress(GraphsvcError), folder_lock(self.root, 0):
                 self._settle()
 
     def commit(self, changes: Mapping[str, bytes | None], message: str, author: str | None) -> str:

@@ -36,10 +36,10 @@ class IgnoreRules(NamedTuple):
 
     def ignores(self, path: str, *, is_folder: bool) -> bool:
         for start, for_folders, for_pages in self.files:
-            relative = path[start:] + "/" if is_folder else path[start:]
+            relative = path[start:]
             for regex, ignores in for_folders if is_folder else for_pages:
-                # A match that stops early is about a parent folder, which has been let in already.
-                if (match := regex.search(relative)) and (not match.lastgroup or match.end() == len(relative)):
+                # A match that ends at a slash is about a parent folder, which has been let in already.
+                if (match := regex.search(relative)) and not match.lastgroup:
                     return ignores
         return False
 
@@ -48,9 +48,9 @@ class IgnoreRules(NamedTuple):
 def _read_patterns(path: str, _mtime_ns: int, _size: int) -> tuple[tuple[_Pattern, ...], tuple[_Pattern, ...]]:
     text = Path(path).read_text("utf-8-sig", "replace")
     lines = [line for line in reversed(text.splitlines()) if line.strip() and not line.startswith("#")]
-    # "folder/**" is about what the folder holds, though its pattern would match "folder/" too.
-    for_folders = (line.rstrip() + "?*" if line.rstrip().endswith("/**") else line for line in lines)
-    return _compile(list(for_folders)), _compile([line for line in lines if _can_match_a_page(line)])
+    return _compile([line.rstrip().rstrip("/") for line in lines]), _compile(
+        [line for line in lines if can_match_a_page(line)]
+    )
 
 
 def _compile(lines: list[str]) -> tuple[_Pattern, ...]:
@@ -67,7 +67,7 @@ def _compile(lines: list[str]) -> tuple[_Pattern, ...]:
     return tuple(patterns)
 
 
-def _can_match_a_page(line: str) -> bool:
+def can_match_a_page(line: str) -> bool:
     """Most lines name folders or other kinds of file, and trying them on every page would slow a scan."""
     ending = re.split(r"[*?\]]", line.rstrip())[-1]
     return ending.endswith(".md") or ".md".endswith(ending)

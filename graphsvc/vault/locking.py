@@ -2,8 +2,10 @@
 
 import fcntl
 import os
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 from graphsvc.errors import Busy
@@ -27,16 +29,25 @@ def _keep_trying(attempt: Callable[[], None], taken: type[OSError], seconds: flo
     return True
 
 
+@cache
+def _queue(folder: Path) -> threading.Lock:
+    """Threads of one process wait their turn here, so that only one of them polls."""
+    return threading.Lock()
+
+
 @contextmanager
 def folder_lock(folder: Path, seconds: float) -> Iterator[None]:
     """Excludes other threads and processes. The lock is on the folder itself, so there is no file to delete."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    busy = Busy(f"Another writer has held the vault for over {seconds:g} s. Try again when it has finished.")
+    with ExitStack() as stack:
+        if not (queue := _queue(folder)).acquire(timeout=seconds):
+            raise busy
+        stack.callback(queue.release)
+        descriptor = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
         if not _keep_trying(lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB), BlockingIOError, seconds):
-            raise Busy(f"Another writer has held the vault for over {seconds:g} s. Try again when it has finished.")
+            raise busy
         yield
-    finally:
-        os.close(descriptor)
 
 
 def free_git_lock(file: Path) -> None:

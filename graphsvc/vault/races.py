@@ -9,11 +9,14 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
+import pygit2
+
 from graphsvc.vault.files import read_if_present, version_of
-from graphsvc.vault.repository import Repository
+from graphsvc.vault.repository import COMMITTER, Repository
 
 # Git holds its copy for milliseconds. A change that comes much later is one that somebody meant.
 WATCH_SECONDS = 5.0
+_MOST_COMMITS_BACK = 100
 
 
 class _Write(NamedTuple):
@@ -24,10 +27,15 @@ class _Write(NamedTuple):
     version: str | None
 
 
+class _State(NamedTuple):
+    index_time: int | None
+    commit: str | None
+
+
 class RecentWrites:
     def __init__(self) -> None:
         self._writes: deque[_Write] = deque()
-        self._left: object = None  # the state of git when this process last wrote to it or checked it
+        self._left: _State | None = None  # when this process last wrote or checked
         self._disturbed = False
 
     def __bool__(self) -> bool:
@@ -38,7 +46,7 @@ class RecentWrites:
 
     def before_write(self, repository: Repository) -> None:
         """Call both of these while holding git's locks."""
-        self._disturbed |= self._left != _state(repository)
+        self._disturbed |= _git_has_run(repository, self._left)
 
     def after_write(self, repository: Repository) -> None:
         self._left = _state(repository)
@@ -47,7 +55,7 @@ class RecentWrites:
         """The files that are as we wrote them, while git has gone back to an earlier version."""
         while self._writes and time.monotonic() - self._writes[0].time > WATCH_SECONDS:
             self._writes.popleft()
-        if not self._writes or (not self._disturbed and self._left == _state(repository)):
+        if not self._writes or not (self._disturbed or _git_has_run(repository, self._left)):
             return []
         self._left, self._disturbed = _state(repository), False
         if repository.operation() or not repository.contains(self._writes[-1].commit):
@@ -64,5 +72,22 @@ class RecentWrites:
         ]
 
 
-def _state(repository: Repository) -> object:
-    return repository.staging_stamp(), repository.head().commit
+def _state(repository: Repository) -> _State:
+    stamp = repository.staging_stamp()
+    return _State(stamp.mtime_ns if stamp else None, repository.head().commit)
+
+
+def _git_has_run(repository: Repository, since: _State | None) -> bool:
+    """Our writes, in any process, keep the index's time as it was and sign as the committer."""
+    now = _state(repository)
+    if since is None or now.index_time != since.index_time:
+        return True
+    commit = now.commit
+    for _ in range(_MOST_COMMITS_BACK):
+        if commit is None or commit == since.commit:
+            break
+        found = repository.git[commit].peel(pygit2.Commit)
+        if found.committer.name != COMMITTER or len(found.parent_ids) != 1:
+            break
+        commit = str(found.parent_ids[0])
+    return commit != since.commit

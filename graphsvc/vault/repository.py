@@ -1,5 +1,6 @@
 """One git repository, written to beside the people who use it."""
 
+import itertools
 import os
 import re
 import shutil
@@ -13,8 +14,9 @@ from typing import NamedTuple
 import pygit2
 
 from graphsvc.errors import Conflict
+from graphsvc.vault.command import run_git
 from graphsvc.vault.files import Replacements, digest, flush, read_if_present, version_of
-from graphsvc.vault.ignore import git_folder
+from graphsvc.vault.ignore import can_match_a_page, git_folder
 from graphsvc.vault.locking import folder_lock, free_git_lock, git_lock
 from graphsvc.vault.objects import EXECUTABLE_MODE, FILE_MODE, Entry, Listing, ObjectBatch
 from graphsvc.vault.packing import Packer
@@ -23,6 +25,7 @@ from graphsvc.vault.staging import StagingArea, read_staging_area
 
 COMMITTER = "graphsvc"
 _LISTINGS_KEPT = 64
+_FILTER_RULE = re.compile(r"^[ \t]*(\S+).*\bfilter=", re.MULTILINE)
 _NO_FILES: Mapping[bytes, str | None] = {}
 _FORMATS = {"extensions.refstorage": "files", "extensions.objectformat": "sha1"}
 _OPERATIONS = {
@@ -39,6 +42,13 @@ class Head(NamedTuple):
     ref: str  # "HEAD" when no branch is checked out
     commit: str | None
     tree: str | None
+
+
+class IndexStamp(NamedTuple):
+    inode: int
+    size: int
+    mtime_ns: int
+    ctime_ns: int
 
 
 def create_repository(folder: Path) -> None:
@@ -73,7 +83,7 @@ class Repository:
         self._wait_seconds = wait_seconds
         self._packer = Packer(work_tree, self._scratch.parent)
         self._listings: dict[str, Listing] = {}
-        self._staging: tuple[tuple[int, ...] | None, StagingArea] | None = None
+        self._staging: tuple[IndexStamp | None, StagingArea] | None = None
 
     def path_of(self, file: Path) -> bytes:
         return os.fsencode(file)[len(os.fsencode(self.work_tree).rstrip(b"/")) + 1 :]
@@ -117,12 +127,12 @@ class Repository:
             self._staging = (stamp, read_staging_area(self.work_tree, self.folder / "index"))
         return self._staging[1]
 
-    def staging_stamp(self) -> tuple[int, ...] | None:
+    def staging_stamp(self) -> IndexStamp | None:
         try:
             status = os.stat(self.folder / "index")
         except FileNotFoundError:
             return None
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return IndexStamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
     def operation(self) -> str | None:
         """What a person is in the middle of, such as a merge."""
@@ -134,7 +144,14 @@ class Repository:
 
     def refuse_filtered(self, path: bytes) -> None:
         """A filter may be what encrypts the page, so committing round it could publish a secret."""
-        if isinstance(name := self.git.get_attr(path, "filter"), str):
+        folders = itertools.accumulate(os.fsdecode(path).split("/")[:-1], os.path.join, initial=str(self.work_tree))
+        files = [f"{self.shared_folder}/info/attributes", *(f"{folder}/.gitattributes" for folder in folders)]
+        rules = "\n".join(Path(file).read_text(errors="replace") for file in files if os.path.isfile(file))
+        # Asking git means reading its whole index, so it is asked only if a rule could apply.
+        if not any(rule.startswith(('"', "[attr]")) or can_match_a_page(rule) for rule in _FILTER_RULE.findall(rules)):
+            return
+        name = run_git(self.work_tree, "check-attr", "-z", "filter", "--", os.fsdecode(path)).split(b"\0")[2].decode()
+        if name not in ("unspecified", "unset"):
             raise Conflict(f"Git passes {path.decode()} through the filter {name!r}. Edit and commit it with git.")
 
     @contextmanager
@@ -239,7 +256,7 @@ class Repository:
         index, stamp = self._scratch / "index", self.staging_stamp()
         pointers.add(self.folder / "index", index, staging.encode())
         if stamp:  # git trusts an entry older than the index without reading the file; it must trust no more of them
-            os.utime(index, ns=(stamp[2], stamp[2]))
+            os.utime(index, ns=(stamp.mtime_ns, stamp.mtime_ns))
         if commit != head.commit:
             branch = (self.folder if head.ref == "HEAD" else self.shared_folder) / head.ref
             pointers.add(branch, self._scratch / "branch", f"{commit}\n".encode())
@@ -255,7 +272,8 @@ class Repository:
                     file.write(line.encode(errors="replace"))
 
     def _listing(self, tree: str) -> Listing:
-        return self._remember(tree, self._listings.pop(tree, None) or Listing.parse(self.git.odb.read(tree)[1]))
+        known = self._listings.pop(tree, None)
+        return self._remember(tree, known or Listing.parse(self.git.odb.read(tree)[1]))
 
     def _remember(self, tree: str, listing: Listing) -> Listing:
         self._listings[tree] = listing

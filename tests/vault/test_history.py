@@ -104,6 +104,7 @@ def test_a_token_sees_nothing_of_hidden_pages(open_vault, write):
     assert "secret" not in repr(seen)
     assert "later" not in repr(seen)
     assert [each.commit for each in seen[0].operations] == commits(service, "pub/a") == [second]
+    assert diffs.diff_edges(service, None, "HEAD") == seen[3]
     assert seen[3].pages == ["pub/a", "pub/moved"]
     for slug in ("pub/a", "pub/later", "hr/secret", "pub/moved"):
         with pytest.raises(NotFound):

@@ -1,5 +1,4 @@
 from contextlib import ExitStack
-from functools import partial
 
 import pytest
 
@@ -87,9 +86,7 @@ def test_three_nodes_while_the_remote_goes_away_and_comes_back(nodes, remote, ev
     with ExitStack() as stack:
         for service in nodes:
             (service.workspace.root / "graphsvc.toml").write_text("[git]\nsync = true\nsync_seconds = 0.3")
-            stack.enter_context(
-                background.running(service.workspace, [partial(replication.follow, remote=str(remote))])
-            )
+            stack.enter_context(background.running(service.workspace, str(remote)))
         commit = put_page(nodes[0], "b", b"[[a]]")[0].commit
         replication.wait_for_commit(nodes[2].workspace, commit)
         with nodes[2].reading() as graph:
