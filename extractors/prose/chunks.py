@@ -138,6 +138,6 @@ def _guess(spelled: str, lexicon: Lexicon) -> Word:
         return Word(spelled, verb_tag="V", form=VerbForm.PAST | VerbForm.PARTICIPLE)
     if spelled.endswith("ing") and not spelled.endswith("thing"):
         return Word(spelled, verb_tag="V", form=VerbForm.GERUND, marks={"guessed"})
-    if spelled.endswith("ly") and not spelled.endswith(("mily", "upply", "embly", "early", "elly", "olly", "illy")):
+    if spelled.endswith("ly") and not spelled.endswith(("mily", "upply", "embly", "early", "elly", "illy")):
         return Word(spelled, "a")
     return NO_WORD

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from extractors.prose.chunks import Chunk
 from extractors.prose.inflect import VerbForm
 from extractors.prose.phrases import Phrases
-from extractors.prose.tags import NAMES, NOUN_PHRASE, NOUNS, VERBS
+from extractors.prose.tags import NAMES, NOUNS, VERBS
 
 # Stands among chunk positions for the page's own subject.
 PAGE = -1
@@ -19,7 +19,8 @@ _AGENT = re.compile(rf"(?:,?n[a]?[{VERBS}])?(?:[aT]|[pz][dxkEC]{{1,4}},?){{0,4}}
 _OBJECT_NEXT = re.compile(r"[dEC]")
 _DESCRIBED = re.compile(r"(?:(?P<copula>ba{0,2}(?:ko)?)|(?P<name>[EC])(?:<[^<>]{0,24}>)?[,<:]|^)$")
 _OPENING = re.compile(r"(?:^|(?<=[,;:]))[naT]{0,3}(?=[dxkRNEC])")
-_PLAIN_SUBJECT = re.compile(r"d[xkN]{1,3}")
+_PLAIN_SUBJECT = re.compile(r"d[xkN]{1,3}|^[Cx][xkN]{0,2}")
+_COMMON_ENDING = re.compile(r"(?:ies|tions?|ments?|ures|ets|ings?|ess|als|ols|ers)$")
 
 
 class Kind(Enum):
@@ -84,14 +85,14 @@ class Parse(Phrases):
 
     def is_own_matter(self, clause: Clause) -> bool:
         """Whether the subject is a plain "the rollout" or "these figures", which can only be the page's own."""
-        words = self.chunks[clause.start : clause.group]
-        is_plain = bool(_PLAIN_SUBJECT.fullmatch(self.tags, clause.start, clause.group))
-        return (
-            is_plain
-            and clause.kind is Kind.MAIN
-            and words[0].word.text in ("the", "this", "these")
-            and not any("former" in each.word.marks or each.word.text in ("other", "alternative") for each in words)
-        )
+        if clause.kind is not Kind.MAIN or not _PLAIN_SUBJECT.fullmatch(self.tags, clause.start, clause.group):
+            return False
+        first, *rest = self.chunks[clause.start : clause.group]
+        if any(each.word.marks & {"former", "alternative", "negation"} for each in (first, *rest)):
+            return False
+        if first.tag == "d":
+            return first.word.text in ("the", "this", "these")
+        return bool(rest) or _COMMON_ENDING.search(self.text, first.start, first.end) is not None
 
     def _add(self, clause: Clause) -> None:
         previous = self.clauses[-1] if self.clauses else None
@@ -249,6 +250,8 @@ class Parse(Phrases):
 
     def _opening(self, end: int) -> list[int] | None:
         """The names that open the sentence and still await their verb. None if it opens as a note on the page."""
+        if self.tags[max(0, end - 3) : end + 1] == "E,x," and self.text[self.chunks[end - 1].start].isdigit():
+            return [end - 3]  # "Ila, 44, ..."
         floor = self.tags.rfind(";", 0, max(0, end)) + 1
         for found in _OPENING.finditer(self.tags, floor, max(0, end)):
             start = found.end()

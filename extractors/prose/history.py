@@ -16,7 +16,8 @@ _Ties = dict[str, dict[str, list[Claim]]]  # the claims about the page's subject
 def with_consequences(claims: list[Claim], schema: Schema) -> list[Claim]:
     """Name the ties that entries leave unsaid ("Resigned."), and end those that a departure or a change ends."""
     ties: _Ties = defaultdict(lambda: defaultdict(list))
-    said, unsaid = [], []
+    said: list[Claim] = []
+    unsaid: list[Claim] = []
     for claim in claims:
         (unsaid if UNSAID_REF in (claim.source, claim.target) else said).append(claim)
     for claim in said:

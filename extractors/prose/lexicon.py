@@ -15,6 +15,7 @@ _INVERSE_ROLE_PREPOSITIONS = frozenset(("of", "for"))
 _VERB_MARKS = frozenset(
     (
         "doubting",
+        "remote",
         "failing",
         "beginning",
         "stopping",

@@ -7,12 +7,14 @@ from extractors.prose.lexicon import Lexicon
 from extractors.prose.tags import VERBS
 
 _VERBLESS = re.compile(r"(?:^|(?<=[,;:<n]))(?:(?:a{1,2}|c)(?=[po]d?[EC])|(?=pd?[EC]k?T(?:$|[,;>n])))")
+_SOMEONES = re.compile(r"b[EC]s(?=$|[T,;c]|a(?:$|[,;]))")
 _CANNOT = re.compile(rf"(?:[mh]a{{0,2}}[{VERBS}xh]|ba?x)[dxka{VERBS}]{{0,3}}p")
 
 
 def paraphrased(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
     tags = "".join([chunk.tag for chunk in chunks])
-    edits = _missing_copulas(text, chunks, tags) | (_needs(chunks, tags) if "without" in text else {})
+    edits = _missing_copulas(text, chunks, tags) | _belongings(chunks, tags)
+    edits |= _needs(chunks, tags) if "without" in text else {}
     for (start, end), spelled in sorted(edits.items(), reverse=True):
         words, at = [lexicon.words[word] for word in spelled], chunks[start].start
         chunks[start:end] = [Chunk(word.tag or word.verb_tag, at, at, word) for word in words]
@@ -35,6 +37,17 @@ def _missing_copulas(text: str, chunks: list[Chunk], tags: str) -> dict[tuple[in
     for at, chunk in enumerate(chunks[:-1], 1) if "x-" in text else ():
         if chunk.word.text == "ex" and tags[at] in "EC" and tags[at + 1 : at + 2] not in tuple("xkR"):
             edits[at - 1, at] = ("formerly", "at") if tags[at - 2 : at - 1] == "b" else ("formerly", "be", "at")
+    return edits
+
+
+def _belongings(chunks: list[Chunk], tags: str) -> dict[tuple[int, int], tuple[str, ...]]:
+    """What "is Ila's" belongs to her."""
+    edits: dict[tuple[int, int], tuple[str, ...]] = {}
+    for found in _SOMEONES.finditer(tags):
+        verb = {"is": "belongs", "are": "belongs", "was": "belonged", "were": "belonged", "been": "belonged"}
+        if said := verb.get(chunks[found.start()].word.text):
+            edits[found.start(), found.start() + 1] = (said, "to")
+            edits[found.end() - 1, found.end()] = ()
     return edits
 
 

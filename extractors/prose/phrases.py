@@ -61,7 +61,7 @@ class Phrases:
             return last
         word = self.chunks[last].word
         if last > start and (word.types or "transparent" in word.marks):
-            if self.tags[last - 1] in NAMES:
+            if self.tags[last - 1] in NAMES and self.chunks[start].word.text not in ("a", "an"):
                 return last - 1
             if self.tags[last - 1] == "s" and word.text in ("assets", "shares", "stock"):
                 return last - 2
@@ -85,6 +85,8 @@ class Phrases:
             joined = _SEPARATOR.match(tags, _end(_TRAILER, tags, end))
             if not joined or any("negation" in each.word.marks for each in self.chunks[joined.end(1) : joined.end()]):
                 break
+            if self.chunks[joined.end(1) - 1].word.text in ("along with", "together with"):
+                break  # these pair the subject with another as often as the object
             if at > start and separator == "n" and joined[1] == "," and not joined[2]:
                 break
             if (

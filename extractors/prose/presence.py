@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from extractors.prose.clauses import Clause, Parse, Tense
+from extractors.prose.clauses import Clause, Kind, Parse, Tense
 from extractors.prose.referents import Sentence
 from extractors.prose.stance import clause_doubt, marks_between
 from extractors.prose.tags import NOUNS
@@ -11,7 +11,8 @@ from extractors.prose.tags import NOUNS
 ABSENT = "said to be absent"
 
 _ELSEWHEN = re.compile(
-    r"\b(?:previously|yesterday|ago|originally|the (?:day|night|week) before|(?:before|after|ahead of) the (?:meeting|call)"
+    r"\b(?:previously|yesterday|ago|originally|the (?:day|night|week) before"
+    r"|(?:before|after|ahead of) the (?:meeting|call)"
     r"|(?:last|next|previous) (?:time|week|month|quarter|year|meeting)|earlier (?:this|in the) (?:week|month|year))\b",
     re.IGNORECASE,
 )
@@ -19,8 +20,8 @@ _NOT_A_RECORD = re.compile(
     r"action|next step|follow.?up|to.?do|regret|apolog|absent|background|context|agenda|pre.?read", re.IGNORECASE
 )
 _ROLL_CALL = re.compile(
-    r"(?:present|attending|attendance|attendees|room|table|call|line|there|here|audience|side|panel|joining(?: \w+){0,2}"
-    r"|\bus\W?)\s?$|^(?:it|that|we)\s?$",
+    r"(?:present|attending|attendance|attendees|room|table|call|line|there|here|audience|side|panel|"
+    r"joining(?: \w+){0,2}|\bus\W?)\s?$|^(?:it|that|we)\s?$",
     re.IGNORECASE,
 )
 _NAMES_ALONE = re.compile(r"(?:[dxkT]{1,4}[:,])?a?(?=[EC](?:<[^>]{1,8}>|p[EC])?[,n])")
@@ -46,7 +47,7 @@ def witnesses(sentence: Sentence) -> Iterator[tuple[int, str | None]]:
         if _says_absent(parse, clause):
             yield from ((at, ABSENT) for at in subject)
         elif clause_doubt(parse, clause) is None:
-            present = _named_by(sentence, clause) + (subject if _is_witnessed(parse, clause) else [])
+            present = _named_by(sentence, clause) + (subject if _is_witnessed(sentence, clause) else [])
             yield from ((at, None) for at in present)
 
 
@@ -67,10 +68,22 @@ def _says_absent(parse: Parse, clause: Clause) -> bool:
     return any("absence" in chunk.word.marks and (is_copula or chunk.tag in NOUNS) for chunk in tail)
 
 
-def _is_witnessed(parse: Parse, clause: Clause) -> bool:
+def _is_witnessed(sentence: Sentence, clause: Clause) -> bool:
     """What someone had said, or is said to have said, happened elsewhere."""
+    parse = sentence.parse
     word = parse.chunks[clause.verb].word
-    if "presence" not in word.marks or clause.governor or (clause.passive and "presence as a state" not in word.marks):
+    # The opening paragraph is where notes say who came, in any words at all.
+    is_scene = (
+        sentence.block is sentence.context.first_block and clause.kind is Kind.MAIN and clause.tense is Tense.PAST
+    )
+    is_scene = is_scene and not (
+        word.verb_cues or word.tag or word.marks & {"remote", "absence", "beginning", "stopping"}
+    )
+    if (
+        not (is_scene or "presence" in word.marks)
+        or clause.governor
+        or (clause.passive and "presence as a state" not in word.marks)
+    ):
         return False
     if clause.tense is Tense.PERFECT or parse.chunks[clause.group].word.text == "had":
         return False
@@ -114,10 +127,10 @@ def _parties(sentence: Sentence) -> Iterator[int]:
             is_event = node.type in parse.chunks[at - 1].word.types and (
                 clause is None or parse.tags[clause.verb] == "b"
             )
-            is_beside = chunk.word.text == "alongside" and clause is not None and _is_witnessed(parse, clause)
+            is_beside = chunk.word.text == "alongside" and clause is not None and _is_witnessed(sentence, clause)
             if (is_event and "plan" not in marks_between(parse, 0, at)) or is_beside:
                 yield at + 1
     opens_page = sentence.block is sentence.context.first_block and not sentence.block.is_item
-    if opens_page and not parse.clauses and (found := _NAMES_ALONE.match(parse.tags)):
-        if marks_between(parse, 0, len(parse.chunks)).isdisjoint(("absence", "negation", "plan")):
-            yield found.end()
+    found = _NAMES_ALONE.match(parse.tags) if opens_page and not parse.clauses else None
+    if found and marks_between(parse, 0, len(parse.chunks)).isdisjoint(("absence", "negation", "plan")):
+        yield found.end()

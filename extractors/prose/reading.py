@@ -1,7 +1,6 @@
 """From a page's blocks to claims: which sentences to read, and what to make of the cues found in them."""
 
 from collections.abc import Iterator
-
 from functools import lru_cache
 
 from msgspec import structs
@@ -62,9 +61,7 @@ def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
             link = links.pop()
             if link.start < link.end <= end:
                 inside.append(link)
-        sentence = Sentence(context, block, (start, end), inside)
-        sentence.previous, previous = previous, sentence
-        yield sentence
+        yield (previous := Sentence(context, block, (start, end), inside, previous))
 
 
 def _stated(sentence: Sentence) -> Iterator[Claim]:
@@ -81,11 +78,15 @@ def _is_explained_away(sentence: Sentence, site: Site) -> bool:
     """Whether a loose verb means something else here: "joined Tolvex as an advisor", "was at Tolvex for lunch"."""
     parse, clause = sentence.parse, site.clause
     if site.cue.kind == "noun" and site.cue.loose:
-        words = [chunk.word for chunk in parse.chunks[site.start : max(site.at, site.others[0].at - 1)]]
+        end = site.tags.rfind("Q", site.at, max(0, site.others[0].at))
+        words = [chunk.word for chunk in parse.chunks[site.start : max(site.at, end)]]
         return any("plain" in word.marks or word.text == "with" for word in words)  # "time with the team at Tolvex"
     if clause is None or clause.verb != site.at or not (site.cue.loose or site.cue.change is not Change.NONE):
         return False
-    if (post := parse.tags.find("z", site.at, clause.end)) > 0:
+    can_end = sentence.context.lexicon.schema.relations[site.cue.relation].can_end
+    if parse.tags[site.at] == "b" and not site.cue.prepositions:
+        return parse.tags[site.others[-1].at + 1] in "ws"  # "it was Ila who ..."
+    if can_end and (post := parse.tags.find("z", site.at, clause.end)) > 0:
         role = parse.chunks[parse.end_of(post + 1) - 1].word
         relations = {cue.relation for cue in role.noun_cues}
         if site.cue.relation not in relations and (relations or "plain" in role.marks):
@@ -94,7 +95,6 @@ def _is_explained_away(sentence: Sentence, site: Site) -> bool:
         is_deed = sentence.block.date is not None and clause.tense is Tense.PAST
         if is_deed or "N" in parse.tags[site.at : site.others[0].at]:
             return True  # "Led the audit at Tolvex" tells of one day's work
-    can_end = sentence.context.lexicon.schema.relations[site.cue.relation].can_end
     is_motion = bool(site.cue.prepositions) and site.cue.loose and can_end
     return is_motion and "visit" in marks_between(parse, clause.start, clause.end)
 

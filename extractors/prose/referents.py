@@ -1,6 +1,7 @@
 """A page's sentences, parsed when needed, and whom their pronouns and descriptions mean."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from extractors.prose.clauses import PAGE, UNSAID, Clause, Kind, Parse
 from extractors.prose.lexicon import Lexicon
 from extractors.prose.names import KnownNames, own_ref
 from extractors.prose.tagging import settle_tags
+from extractors.schema import DEFAULT_TYPE
 
 _PERSONS = {
     "he": "he him his himself",
@@ -21,7 +23,7 @@ _PERSONS = {
     "i": "i me my",
 }
 _PERSON_OF = {form: person for person, forms in _PERSONS.items() for form in forms.split()}
-_GENDERED = re.compile(r"\b(?:([Hh](?:e|is|im))|[Ss]he|[Hh]er)\b")
+_SINGULAR = re.compile(r"\b(?:([Hh](?:e|is|im))|([Ss]he|[Hh]er)|I|[Mm]y)\b")
 _THEY = re.compile(r"\b[Tt]he(?:y|ir|m)\b")
 _WE = re.compile(r"\b(?:[Ww]e|us|[Oo]ur)\b")
 _OWNER = re.compile(r"E,?n$")
@@ -49,10 +51,19 @@ class Context:
         return "\n".join([block.text for block in self._blocks])
 
     @cached_property
-    def gender(self) -> str | None:
-        """The pronoun that the page uses most, and if that is a tie, first."""
-        uses = ["he" if masculine else "she" for masculine in _GENDERED.findall(self._text)]
-        return max(dict.fromkeys(uses), key=uses.count, default=None)
+    def own_pronouns(self) -> set[str]:
+        """Of "he", "she" and "I", what the page uses most. Several if that is a tie."""
+        uses = Counter("he" if he else "she" if she else "i" for he, she in _SINGULAR.findall(self._text))
+        return {person for person, count in uses.items() if count == max(uses.values())}
+
+    @cached_property
+    def names_itself(self) -> bool:
+        """On a page that calls its subject by name, "I" is whoever keeps the notes."""
+        first_name = self.first_block.subject.title.partition(" ")[0]
+        return re.search(rf"(?<!m )(?<!is )\b{re.escape(first_name)}\b", self._text) is not None
+
+    def is_own(self, person: str) -> bool:
+        return person in self.own_pronouns or (self.own_pronouns == {"i"} and self.names_itself)
 
     @cached_property
     def is_first_person(self) -> bool:
@@ -61,13 +72,16 @@ class Context:
 
 
 class Sentence:
-    def __init__(self, context: Context, block: Block, span: tuple[int, int], links: list[Link]) -> None:
+    def __init__(
+        self, context: Context, block: Block, span: tuple[int, int], links: list[Link], previous: "Sentence | None"
+    ) -> None:
         self.context = context
         self.block = block
         self.start = span[0]
         self.text = block.text[span[0] : span[1]]
         self.links = links
-        self.previous: Sentence | None = None
+        self.previous = previous
+        self.first: Sentence = previous.first if previous else self
         self._refs: dict[int, list[Ref]] = {}
 
     @cached_property
@@ -87,13 +101,19 @@ class Sentence:
         chunk = self.parse.chunks[at]
         if chunk.ref:
             return [chunk.ref]
-        if depth > _LOOKBACK:
-            return []
+        if depth > _LOOKBACK:  # a long run of "he" or "it" goes back to what the paragraph opened with
+            return self._opening_subject(_PERSON_OF.get(chunk.word.text, "it"))
         if depth:
             return self._refer(at, chunk, depth)
         if at not in self._refs:
             self._refs[at] = self._refer(at, chunk, depth)
         return self._refs[at]
+
+    def _opening_subject(self, person: str) -> list[Ref]:
+        parse = self.first.parse
+        subject = next((clause.subject or [] for clause in parse.clauses if clause.kind is Kind.MAIN), [])
+        refs = [ref for at in subject if at >= 0 and (ref := parse.chunks[at].ref)]
+        return refs if len(refs) == 1 and self._may_be(refs[0], person) else []
 
     def _refer(self, at: int, chunk: Chunk, depth: int) -> list[Ref]:
         node = self.block.subject
@@ -115,10 +135,16 @@ class Sentence:
             is_own = self.context.is_first_person or "they" not in allowed
             return own if person in allowed and is_own else []
         if person == "i":
-            return own if person in allowed and self.context.gender is None else []
+            return (
+                own
+                if person in allowed and self.context.own_pronouns == {"i"} and not self.context.names_itself
+                else []
+            )
         fits_page = person in allowed or not node.type_known
         if person in ("he", "she"):
-            return self._someone(at, depth, person, fits_page and self.context.gender == person)
+            return self._someone(at, depth, person, fits_page and self.context.is_own(person))
+        if self.parse.tags[at - 1 : at + 2] == "zEs" and self.parse.tag(at - 2) == "E":
+            return self.refs(at - 2, depth + 1)  # "joined Tolvex as their CTO"
         if person == "they":
             topic = self._topic(at, depth, person)
             is_group = len(topic) > 1 or (bool(topic) and not fits_page)
@@ -128,15 +154,19 @@ class Sentence:
     def _someone(self, at: int, depth: int, person: str, fits_page: bool) -> list[Ref]:
         own = [own_ref(self.block.subject)]
         topic = self._topic(at, depth, person)
-        if fits_page:
-            return topic if len(topic) == 1 and self._looks_like(topic[0], person) else own
         chunks = self.parse.chunks[:at]
         named = [each.ref for each in chunks if each.ref and self._looks_like(each.ref, person)]
+        if fits_page and not (named and {"he", "she"} <= self.context.own_pronouns):
+            return topic if len(topic) == 1 and self._looks_like(topic[0], person) else own
         if named and not set(topic) & set(named):
             return named[-1:]
         if len(topic) == 1 and topic != own:
             return topic
         candidates = (ref for ref in self._mentions(at) if ref not in own and self._may_be(ref, person))
+        if opening := [
+            ref for ref in self._opening_subject(person) if ref not in own and self._looks_like(ref, person)
+        ]:
+            return opening
         if nearest := next(candidates, None):
             return [nearest]
         later = self.parse.subject_after(at)  # "During her years at Tolvex, Ila ..."
@@ -148,6 +178,9 @@ class Sentence:
         clause = parse.clause_at(at)
         if parse.tags[at + 1] == "s" and (owner := _OWNER.search(parse.tags, max(0, at - 3), at)):
             return self.refs(owner.start(), depth + 1)  # "Tolvex and its parent"
+        linked = [each.ref for each in parse.chunks[:at] if each.is_link and each.ref]
+        if linked and parse.tags[at + 1] == "s" and self.block.subject.type == DEFAULT_TYPE:
+            return linked[-1:]  # a mere note has nothing of its own
         if not fits_page:
             topic = self._topic(at, depth, "it") if parse.tags[at + 1] == "s" else []
             return topic if len(topic) == 1 and topic != own else self._thing(at, depth, set())

@@ -39,6 +39,8 @@ Condition = Literal[
     "definite",
     "singular",
     "firm",
+    "mutual",
+    "spanned",
     "bare",
     "owned",
     "not object",

@@ -16,7 +16,7 @@ _ARTICLES = frozenset(b"the a an both also".split())
 _RELATIVES = frozenset(b"which whom where that".split())
 _COPULAS = frozenset(b"is are was were been as s include includes".split())
 # Prepositions that can state a relation with no other cue than "be", or with none.
-_BARE = frozenset(b"at with on in under about of from without s".split())
+_BARE = frozenset(b"at with on in under about of from for without s is are just".split())
 _VERBLESS = re.compile(r"(?:x-|(?:is|was|been|ly|ow) (?:at|with) )[A-Z]")
 _NEAR = 4
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from extractors.dates import read_tenure
 from extractors.prose.clauses import PAGE, UNSAID, Clause, Kind, Parse
 from extractors.prose.lexicon import Change, Cue
 from extractors.prose.referents import Sentence
@@ -15,6 +16,7 @@ _REACH = 32  # how many chunks before a phrase a pattern may see
 _FROM = (frozenset[str](), frozenset(["from"]))  # a noun with no preposition of its own comes "from" its holder
 _SETTING = re.compile(r"[dxkRNECsaTpoynQ,]{0,16}?Q(?:dxo)?(?=d?E)")
 _LIST_GOES_ON = re.compile(r"[,n][^;]{0,12}R")  # a later role may share this one's holder
+_NAME_AND_TIME = re.compile(r"pd?E[,<]?T")
 _PLACES = frozenset(("at", "in", "on"))
 
 
@@ -62,8 +64,9 @@ class Finder:
                 if chunk.word.verb_cues and ("homograph" not in chunk.word.marks or verbs[at].governor):
                     self._try(chunk.word.verb_cues, at, at, verbs[at])
             elif chunk.tag in "ops":
-                if chunk.word.noun_cues and parse.tag(at - 1) in NAMES and "E" in parse.tags[at + 1 : at + 3]:
-                    self._try(chunk.word.noun_cues, at, at - 1, parse.clause_at(at))
+                is_between_names = parse.tag(at - 1) in NAMES and "E" in parse.tags[at + 1 : at + 3]
+                if chunk.word.noun_cues and (is_between_names or self._is_spanned(at)):
+                    self._try(chunk.word.noun_cues, at, max(0, at - 1), parse.clause_at(at))
             elif chunk.tag in "RN" and parse.tags[at + 1] not in "ks" and self._is_head(at):
                 self._try(chunk.word.noun_cues, at, parse.start_of(at), parse.clause_at(at))
         sites = [site for site in self._done if site.holders and site.others]
@@ -79,6 +82,21 @@ class Finder:
                 setting.holders = site.others if site.cue.inverse else site.holders
                 setting.others = [End(at, "setting") for at in parse.list_from(found.end(), tags, ())[:1]]
                 yield setting
+
+    def _is_spanned(self, at: int) -> bool:
+        """Whatever someone did "at Tolvex from 2016 to 2020", if no other cue says what, was a job."""
+        parse = self._parse
+        found = _NAME_AND_TIME.match(parse.tags, at)
+        clause = parse.clause_at(at) if found and parse.chunks[at].word.text in ("at", "for") else None
+        if (
+            not (found and clause)
+            or any(site.at >= clause.verb and site.cue.kind != "tie" for site in self._done)
+            or "z" in parse.tags[clause.verb : at]
+        ):
+            return False
+        time = parse.chunks[found.end() - 1]
+        tenure = read_tenure(parse.text[time.start : time.end])
+        return bool(tenure.since and tenure.until) and parse.tags[clause.verb] != "b"
 
     def _is_head(self, at: int) -> bool:
         """In "investor day" the role only describes another noun."""
@@ -121,13 +139,21 @@ class Finder:
         is_subject = following is not None and following.start <= at and following.kind is Kind.MAIN
         is_subject = is_subject and following is not None and not following.subject
         is_indefinite = chunks[start].word.text in ("a", "an") or "s" in tags[start:at]
+        is_predicate = parse.tag(start - 1) == "b" and clause is not None and clause.kind is Kind.MAIN
+        is_predicate = (
+            is_predicate and parse.tag(start - 2) != "h" and "s" not in tags[start:at] and tags[at + 1] in ";,Ta"
+        )
         facts = {
             "not passive": True,
+            "spanned": tags[at] == "p" and self._is_spanned(at),
             "not subject": not is_subject,
             "not object": tags[at] in "so" or self._stands_alone(at),
             "singular": not chunks[at].word.is_plural or chunks[start].word.text == "one of",
             "bare": tags[start] != "d",
-            "definite": parse.tag(start - 1) == "z" or not is_indefinite or tags[at + 1 : at + 3] == "wI",
+            "definite": parse.tag(start - 1) == "z"
+            or not is_indefinite
+            or is_predicate
+            or tags[at + 1 : at + 3] == "wI",
             "changing": clause is not None and bool(chunks[clause.verb].word.marks & {"beginning", "stopping"}),
             "linked": "E" in tags[start:at] or tags[at + 1] in NAMES or "former" in chunks[start].word.marks,
         }
@@ -151,6 +177,8 @@ class Finder:
             conditions.add("takes object")
         if cue.kind == "role" or "of" in cue.prepositions:
             conditions.add("owned")
+        if "between" in cue.prepositions:
+            conditions.add("mutual")
         if not cue.loose:
             conditions.add("firm")
         relation = self._relations[cue.relation]
@@ -172,7 +200,7 @@ class Finder:
             if at is None or (has_found and rule.text.takes not in WRITTEN):
                 continue
             ends = self._take(rule, site, side, at)
-            if side == "holder" and ends:
+            if side == "holder" and ends and "mutual" not in rule.when:
                 taken = {end.at for end in site.others if end.sentence is None}
                 if not (ends := [end for end in ends if end.at not in taken]):
                     continue
@@ -195,7 +223,11 @@ class Finder:
                 found = [PAGE] if clause and parse.is_own_matter(clause) else []
             case "nearest":
                 found = [each for each in range(site.start) if parse.chunks[each].is_link]
-                found = found if len(found) == 1 else []
+                found = (
+                    found
+                    if len(found) == 1 and clause and found[0] < clause.verb and parse.tag(site.start - 1) == "c"
+                    else []
+                )
             case "name":
                 is_shared = side == "holder" and parse.chunks[site.at].word.is_plural
                 found = parse.subject_ending(at)[0] if is_shared else [at]
@@ -204,9 +236,12 @@ class Finder:
             case "subject":
                 found, said = self._subject(site), clause
             case "main subject":
-                found = parse.subject_after(site.at)
+                is_trailing = clause is not None and parse.tags[site.start - 2 : site.start] == ",c"
+                found = (clause.subject or []) if clause and is_trailing else parse.subject_after(site.at)
             case "antecedent":
-                found = clause.antecedent if clause and parse.tags[clause.start] != "r" or "piped" in rule.when else []
+                found = (
+                    clause.antecedent if clause and (parse.tags[clause.start] != "r" or "piped" in rule.when) else []
+                )
             case "object":
                 found = self._place_of_role(site)
             case "page":
@@ -254,7 +289,7 @@ class Finder:
             return []
         if clause.antecedent and parse.tags[clause.start] == "r":
             return clause.antecedent
-        if parse.tags[clause.verb] == "G" and not clause.passive:
+        if (parse.tags[clause.verb] == "G" and not clause.passive) or parse.tags[clause.verb] == "h":
             return clause.subject or []
         done = [each for each in self._done if each.at == clause.verb and parse.tags[each.at] in VERBS]
         found = [end.at for each in done for end in each.others if clause.verb < end.at < site.at]
@@ -322,7 +357,7 @@ def _match(rule: Rule, site: Site) -> int | None:
     if rule.after:
         if not (match := rule.after.match(tags, site.at + 1)):
             return None
-        found = match.lastindex and match.start(1) or found
+        found = match.start(1) if match.lastindex else found
     if rule.inside:
         if not (match := rule.inside.search(tags, site.start, site.at)):
             return None

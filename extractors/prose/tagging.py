@@ -10,6 +10,7 @@ from extractors.prose.tags import NOUNS, VERBS
 
 _EDGE = Chunk(";", 0, 0)
 _SUBJECT_PRONOUNS = frozenset(("he", "she", "we", "they", "i"))
+_PREDICATE = re.compile(r"(?:^|[bBz])a?d[xC]{0,3}$")
 _THIS = Word("this")
 _SOME_VERB = Word("", verb_tag="V", form=VerbForm.PRESENT)
 _INSIDE_TITLE = re.compile(r"R(?=[Cx]{1,2}R)|[dsbz][xk]{1,2}n(?=x{1,3}R)")
@@ -28,6 +29,8 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
             chunk.tag, chunk.word = "h", lexicon.words["had"]
         elif word.text == "since" and last.tag == "h":
             chunk.tag = "a"
+        elif word is NO_WORD and following.word.text == "at" and _is_job(text, chunk, settled):
+            chunk.tag, chunk.word = "R", lexicon.words["specialist"]
         elif word.text == "see" and last.tag in ",<;:" and following.tag == "E":
             chunk.tag = "j"
         elif word.text in ("there", "here") and settled and _takes_place(settled[-1]) and following.tag != "p":
@@ -62,6 +65,12 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
     return paraphrased(text, _with_descriptions(text, _with_long_titles(settled), own_noun), lexicon)
 
 
+def _is_job(text: str, chunk: Chunk, settled: list[Chunk]) -> bool:
+    """Whether an unknown word is spelled and placed as a job title is: "is a pastry decorator at"."""
+    is_predicate = _PREDICATE.search("".join([each.tag for each in settled[-6:]])) is not None
+    return is_predicate and text.endswith(("er", "or", "ist", "ian"), 0, chunk.end)
+
+
 def _takes_place(chunk: Chunk) -> bool:
     cues = chunk.word.verb_cues + chunk.word.noun_cues
     return chunk.tag != "b" and any("at" in cue.prepositions and cue.kind != "state" for cue in cues)
@@ -77,9 +86,11 @@ def _is_modifier(verb: Chunk, settled: list[Chunk], following: Chunk) -> bool:
     if verb.word.form & VerbForm.GERUND:
         is_action = verb.word.verb_tag in "BG" or verb.word.lemma in ("be", "play")
         return following.tag == "R" and not following.word.is_plural and not is_action
-    if not verb.word.form & _PAST or following.tag not in NOUNS or len(settled) < 2:
+    if not verb.word.form & _PAST or following.tag not in NOUNS:
         return False
-    return settled[-1].tag == "x" and settled[-1].word.tag == "a"
+    opener = next((each for each in reversed(settled[-4:]) if each.tag != "x"), _EDGE)
+    is_adverbial = bool(settled) and settled[-1].tag == "x" and settled[-1].word.tag == "a"
+    return is_adverbial or (following.tag == "R" and (opener.tag == "s" or opener.word.text in ("a", "an")))
 
 
 def _with_long_titles(chunks: list[Chunk]) -> list[Chunk]:

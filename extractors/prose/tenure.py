@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from extractors.dates import Tenure, find_dates, read_tenure
+from extractors.dates import MONTHS, Tenure, find_dates, read_tenure
 from extractors.prose.clauses import Clause, Kind, Parse, Tense
 from extractors.prose.lexicon import Change
 from extractors.prose.referents import Sentence
@@ -53,6 +53,8 @@ class Timer:
             return Timing(Tenure(said.since, said.until, not is_current))
         if said.ended and not is_current:
             return Timing(Tenure(said.since or point, None, True))
+        if not point and any(word in MONTHS for word in self._time_words().lower().split()):
+            date = None  # "in September" is not the day of the entry
         if change is Change.STARTS or (date and "current" in marks and "ongoing" not in marks):
             return Timing(Tenure(said.since or point or date))
         if "former" in marks and "current" not in marks:

@@ -6,8 +6,9 @@ from extractors.dates import MONTHS, find_dates
 
 _MONTH = "|".join(month.title() for month in MONTHS)
 _LEAD = re.compile(
-    r"\b(?:(?:back |right up |up |ever )?(?:in|on|since|from|until|till|through|between|as of|starting(?: in| on)?|effective"
-    r"|around|by|during|at) )?(?:the )?(?:(?:early|mid|late|end|start|beginning|of|spring|summer|autumn|fall|winter)[ -]){0,3}$",
+    r"\b(?:(?:back |right up |up |ever )?"
+    r"(?:in|on|since|from|until|till|through|between|as of|starting(?: in| on)?|effective|around|by|during|at) )?"
+    r"(?:the )?(?:(?:early|mid|late|end|start|beginning|of|spring|summer|autumn|fall|winter)[ -]){0,3}$",
     re.IGNORECASE,
 )
 _JOINED = re.compile(r"\s?(?:-{1,2}|[\u2010-\u2015→]|to|and)?\s?")
@@ -15,13 +16,13 @@ _TAIL = re.compile(
     r"\s?(?:[-\u2010-\u2015→]|to)\s?(?:the )?(?:present|now|today|date|\d\d)\b|\s?[-\u2010-\u2015](?=\))| onwards?"
 )
 _UNDATED = re.compile(
-    rf"\b(?:[Ii]n|[Oo]n|[Ss]ince|[Uu]ntil|[Aa]s of|[Ll]ast|[Tt]his) (?:\d\d? )?(?:{_MONTH})\b(?: \d\d?\b)?"
-    r"|\b(?:[Ss]ince then|[Ff]rom then(?: on)?|[Aa]t (?:which|that) point|[Tt](?:hat|he) same (?:day|week|month|year))\b"
-    r"|\b(?:[Ff]or (?:[\w-]{1,12} ){1,3}(?:years?|months?|decades?)|\w{1,8} (?:years?|months?|weeks?) (?:ago|later|earlier))\b"
+    rf"\b(?:(?:[Ii]n|[Oo]n|[Ss]ince|[Uu]ntil|[Aa]s of|[Ll]ast|[Tt]his) (?:\d\d? )?(?:{_MONTH})\b(?: \d\d?\b)?"
+    r"|[Ss]ince then|[Ff]rom then(?: on)?|[Aa]t (?:which|that) point|[Tt](?:hat|he) same (?:day|week|month|year)"
+    r"|[Ff]or (?:[\w-]{1,12} ){1,3}(?:years?|months?|decades?)"
+    r"|\w{1,8} (?:years?|months?|weeks?) (?:ago|later|earlier))\b"
 )
-_MAY_BE_UNDATED = re.compile(
-    rf"year|month|decade|week| then| point|same day|{'|'.join(dict.fromkeys(month[:3].title() for month in MONTHS))}"
-)
+_MONTH_START = "|".join(dict.fromkeys(month[:3].title() for month in MONTHS))
+_MAY_BE_UNDATED = re.compile(rf"year|month|decade|week| then| point|same day|{_MONTH_START}")
 _REACH = 48
 
 

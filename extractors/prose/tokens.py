@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Any
 
 from extractors.prose.lexicon import Lexicon
 
@@ -13,12 +14,11 @@ _CACHED_WORDS = 200_000
 class Tokenizer:
     def __init__(self, lexicon: Lexicon) -> None:
         # spaCy takes a second to import, which a question or a page without claims must not pay.
-        from spacy.attrs import IDX, LENGTH
         from spacy.lang.en import English
         from spacy.matcher import PhraseMatcher
 
-        self._columns = [IDX, LENGTH]
-        self._split = English().tokenizer
+        self._split: Any = English().tokenizer
+        self._columns = [self._split.vocab.strings[name] for name in ("IDX", "LENGTH")]  # names are slow to look up
         self._split.infix_finditer = _INFIXES.finditer
         self._split.max_cache_size = _CACHED_WORDS
         self._phrases = PhraseMatcher(self._split.vocab, attr="LOWER")

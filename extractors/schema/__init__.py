@@ -54,7 +54,7 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     loose_title_prepositions: tuple[str, ...] = ()
     loose_types: tuple[str, ...] = ()  # what loose wording needs of both ends, where the relation takes any type
     prose_excludes: tuple[str, ...] = ()  # types of which its wording means something else: people "replace" people
-    loose_excludes: tuple[str, ...] = ()  # likewise, for loose wording alone
+    loose_excludes: tuple[str, ...] = ()  # types of source of which its loose wording means something else
     # Verbs of joining and leaving are loose unless they are among the phrases too.
     starts: tuple[str, ...] = ()
     inverse_starts: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
         ends = {source_type, target_type}
         if claim.needs_types and self.loose_types:
             return ends.issubset(self.loose_types)
-        return ends.isdisjoint(self.prose_excludes + self.loose_excludes if claim.needs_types else self.prose_excludes)
+        return ends.isdisjoint(self.prose_excludes) and not (claim.needs_types and source_type in self.loose_excludes)
 
 
 class Schema:
