@@ -13,7 +13,7 @@ from graphsvc.errors import InvalidInput
 from graphsvc.service import doctor as checks
 from graphsvc.service import explain as explaining
 from graphsvc.service.core import Service
-from graphsvc.service.doctor import FAULTS, Kind
+from graphsvc.service.findings import FAULTS, Kind
 
 _TITLES = {
     Kind.UNREADABLE: "Unreadable files",
@@ -94,7 +94,7 @@ def doctor(
         findings, total = list(group), checkup.counts[each]
         say(f"{'FAULT: ' if each in FAULTS else ''}{_TITLES[each]} ({total})")
         for finding in findings:
-            say(f"  {finding.page}.md:{finding.line}: {finding.message}")
+            say(f"  {finding.page}{f'.md:{finding.line}' if finding.line else ''}: {finding.message}")
         say(f"  and {total - len(findings)} more, which --limit {total} shows\n" if total > len(findings) else "")
     say("No faults." if checkup.ok else f"{checkup.faults} fault{'s' if checkup.faults > 1 else ''}.")
     return int(not checkup.ok)

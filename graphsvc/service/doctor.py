@@ -3,52 +3,23 @@
 import codecs
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from enum import StrEnum
 
 from msgspec import Struct
 
 from extractors.model import Form, Role, Stance, Strength
-from extractors.names import name_key, name_words
+from extractors.names import name_key
 from extractors.schema import UNTYPED
 from graphsvc.index import claims
-from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph
 from graphsvc.index.judge import Outcome
-from graphsvc.index.when import decode_periods
+from graphsvc.service.consistency import conflicts, cycles, unsupported_claims
 from graphsvc.service.core import Changes, Service
 from graphsvc.service.explain import Explainer, Stored, as_written, stored_claims
+from graphsvc.service.findings import FAULTS, MOST_RELATED, Finding, Kind
+from graphsvc.service.grant import EVERY_PAGE
 from graphsvc.service.replication import sync_conflicts
 
 DEFAULT_LIMIT = 100
-_MOST_RELATED = 20
-
-
-class Kind(StrEnum):
-    UNREADABLE = "unreadable"
-    FRONTMATTER = "frontmatter"
-    SYNC_CONFLICT = "sync_conflict"
-    CYCLE = "cycle"
-    AMBIGUOUS = "ambiguous"
-    CONFLICT = "conflict"
-    WRONG_TYPES = "wrong_types"
-    WARNING = "warning"
-    WANTED = "wanted"
-    UNSUPPORTED = "unsupported"
-    ORPHAN = "orphan"
-
-
-# With any of these the graph lacks something that its pages say, or cannot tell what is current.
-FAULTS = frozenset([Kind.UNREADABLE, Kind.FRONTMATTER, Kind.SYNC_CONFLICT, Kind.CYCLE, Kind.AMBIGUOUS])
-
-
-class Finding(Struct):
-    kind: Kind
-    page: str
-    line: int
-    message: str
-    name: str = ""  # that is wanted or ambiguous
-    related: list[str] = []  # other pages: those that want a name, fit it, or make up a cycle
-    fault: bool = False
 
 
 class Checkup(Struct):
@@ -67,8 +38,8 @@ def doctor(
     with service.reading() as graph:
         findings = [*graph.cached("doctor", graph.generation, lambda: _findings(graph))]
         if unsupported or kind is Kind.UNSUPPORTED:
-            findings += sorted(_unsupported(graph), key=_place)
-    findings += _sync_conflicts(service)
+            findings += sorted(unsupported_claims(graph), key=_place)
+    findings += _sync_conflicts(service) + _skipped(service)
     counts, listed = Counter[Kind](), []
     for finding in sorted(findings, key=lambda finding: list(Kind).index(finding.kind)):
         counts[finding.kind] += 1
@@ -107,7 +78,7 @@ def _findings(graph: Graph) -> list[Finding]:
         stored_claims(graph, "pair IS NULL AND outcome != ? AND role != ?", (Outcome.LOOP, Role.TEMPLATE)),
         key=lambda each: (each.page.slug, each.claim.line, each.id),
     )
-    found = [*_warnings(graph), *_cycles(graph), *_misfits(graph, unjoined), *_conflicts(graph), *_orphans(graph)]
+    found = [*_warnings(graph), *cycles(graph), *_misfits(graph, unjoined), *conflicts(graph), *_orphans(graph)]
     return sorted(found, key=_place) + _wanted(unjoined)
 
 
@@ -117,6 +88,13 @@ def _warnings(graph: Graph) -> Iterator[Finding]:
             Kind.UNREADABLE if unreadable else Kind.FRONTMATTER if message.startswith("frontmatter") else Kind.WARNING
         )
         yield Finding(kind, slug, line, message)
+
+
+def _skipped(service: Service) -> list[Finding]:
+    """Files and folders that never became pages. Nobody can tell whose they are, so only a full grant hears of them."""
+    skipped = service.workspace.vault.skipped if service.grant.read == EVERY_PAGE else {}
+    printable = {name.encode(errors="replace").decode(): reason for name, reason in skipped.items()}
+    return [Finding(Kind.UNREADABLE, name.removesuffix(".md"), 0, reason) for name, reason in sorted(printable.items())]
 
 
 def _sync_conflicts(service: Service) -> list[Finding]:
@@ -141,7 +119,7 @@ def _wanted(unjoined: list[Stored]) -> list[Finding]:
         pages = list(dict.fromkeys([first.page.slug, *(each.page.slug for _, each in others)]))
         message = f"no page is called {name!r}" + (f", and {len(pages)} pages link it" if len(pages) > 1 else "")
         findings.append(
-            (-len(pages), Finding(Kind.WANTED, first.page.slug, first.claim.line, message, name, pages[:_MOST_RELATED]))
+            (-len(pages), Finding(Kind.WANTED, first.page.slug, first.claim.line, message, name, pages[:MOST_RELATED]))
         )
     return [finding for _, finding in sorted(findings, key=lambda ranked: (ranked[0], _place(ranked[1])))]
 
@@ -172,62 +150,6 @@ def _is_settled(graph: Graph, link: Stored) -> bool:
     )
 
 
-def _cycles(graph: Graph) -> Iterator[Finding]:
-    names = [name for name, relation in graph.schema.relations.items() if relation.succession]
-    query = "SELECT source, type, target FROM edges WHERE type IN (SELECT value FROM json_each(?))"
-    triples = list(graph.db.execute(query, (json_list(names),)))
-    if len(triples) < 2:
-        return
-    import networkx
-
-    successions = networkx.DiGraph([(source, target, {"type": name}) for source, name, target in triples])
-    for members in networkx.strongly_connected_components(successions):
-        if len(members) > 1:
-            inside = [
-                (source, name, target) for source, target, name in successions.subgraph(members).edges.data("type")
-            ]
-            edge = min(graph.edges(inside).values(), key=lambda edge: (edge.source, edge.target))
-            slugs = sorted(node.slug for node in graph.nodes(members).values())[:_MOST_RELATED]
-            message = f"{edge.type} runs in a circle through {', '.join(slugs)}, so none of them is current"
-            yield Finding(Kind.CYCLE, edge.evidence[0].page, edge.evidence[0].line, message, related=slugs)
-
-
-def _conflicts(graph: Graph) -> Iterator[Finding]:
-    """Statements about one pair that cannot both be true now."""
-    contested = (
-        "pair IN (SELECT pair FROM edges WHERE periods IS NOT NULL"
-        " UNION SELECT pair FROM claims WHERE pair IS NOT NULL GROUP BY pair HAVING min(source) != max(source))"
-    )
-    groups: dict[tuple[int | None, str, int | None], list[Stored]] = defaultdict(list)
-    for each in stored_claims(graph, contested):
-        if each.claim.relation != UNTYPED and each.claim.stance is Stance.ASSERTED:
-            groups[each.source, each.claim.relation, each.target].append(each)
-    for group in groups.values():
-        group.sort(key=lambda each: (each.page.slug, each.id))
-    for (source, name, target), group in groups.items():
-        relation = graph.schema.relations.get(name)
-        open_claims = [each for each in group if not (each.claim.ended or each.claim.as_of or each.claim.since)]
-        if relation is None or not open_claims:
-            continue
-        stated, rival, reason = open_claims[0], None, ""
-        opposite = [each for each in groups.get((target, name, source), ()) if not each.claim.ended]
-        endings = [each for each in group if each.claim.ended]
-        if opposite and relation.targets and (stated.page.slug, stated.id) < (opposite[0].page.slug, opposite[0].id):
-            rival, reason = opposite[0], "has it the other way round"
-        elif endings and _has_ended(graph, source, name, target):
-            rival, reason = endings[0], "says that it has ended"
-        if rival and source and target:
-            nodes = graph.nodes([source, target])
-            triple = f"{nodes[source].slug} {name} {nodes[target].slug}"
-            message = f"says that {triple}, but {rival.page.slug}:{rival.claim.line} {reason}"
-            yield Finding(Kind.CONFLICT, stated.page.slug, stated.claim.line, message, related=[rival.page.slug])
-
-
-def _has_ended(graph: Graph, *triple: int | str | None) -> bool:
-    periods = graph.db.execute("SELECT periods FROM edges WHERE source = ? AND type = ? AND target = ?", triple).get
-    return decode_periods(periods)[-1].ended
-
-
 def _orphans(graph: Graph) -> Iterator[Finding]:
     """Being listed in a catalogue is not being linked."""
     rows = graph.db.execute(
@@ -239,27 +161,3 @@ def _orphans(graph: Graph) -> Iterator[Finding]:
         (Role.CONTENT,),
     )
     return (Finding(Kind.ORPHAN, slug, 1, "no edge joins it to another page") for (slug,) in rows)
-
-
-def _unsupported(graph: Graph) -> Iterator[Finding]:
-    timelines = dict(graph.db.execute("SELECT node, timeline_line FROM details WHERE timeline_line IS NOT NULL"))
-    for page, timeline in timelines.items():
-        made = list(stored_claims(graph, "claims.id BETWEEN ? AND ?", claims.claim_ids(page)))
-        if not made:
-            continue
-        borne_out = {end for each in made if each.claim.line > timeline for end in (each.source, each.target)} | {page}
-        events = graph.db.execute("SELECT text FROM events WHERE page = ? AND line > ?", (page, timeline))
-        words = f" {name_words(' '.join(text for (text,) in events))} "
-        for each in made:
-            if each.outcome != Outcome.RESOLVED or each.claim.relation == UNTYPED or not (each.source and each.target):
-                continue
-            triple = (each.source, each.claim.relation, each.target)
-            others = graph.nodes({each.source, each.target} - borne_out).values()
-            edge = graph.edges([triple]).get(triple) if others else None
-            if edge is None or all(f" {name_words(node.title)} " in words for node in others):
-                continue
-            about_pair = stored_claims(graph, "pair = ?", (claims.pair_key(each.source, each.target),))
-            if not any(other.claim.line > timelines.get(other.page.id, other.claim.line) for other in about_pair):
-                borne_out |= {each.source, each.target}  # one finding for each page that the summary names
-                message = f"no timeline entry bears out that {edge.source} {edge.type} {edge.target}"
-                yield Finding(Kind.UNSUPPORTED, each.page.slug, each.claim.line, message)

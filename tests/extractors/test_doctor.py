@@ -2,7 +2,8 @@
 
 import pytest
 
-from graphsvc.service.doctor import Kind, doctor
+from graphsvc.service.doctor import doctor
+from graphsvc.service.findings import Kind
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,8 @@ def test_fix_repairs_frontmatter_and_nothing_else(save, cli):
     assert (fixed.returncode, fixed.stdout.splitlines()[-1]) == (0, "No faults.")
     assert (root / "a.md").read_bytes().decode() == f'\ufeff---\r\ntitle: "A: b"\r\nk:   v # c\r\n---\r\n{body}'
     assert (root / "b.md").read_text() == "---\nk: [[a]]\n---"
+
+
+def test_a_missing_source_is_a_fault(open_vault):
+    checkup = doctor(open_vault({"graphsvc.toml": "[sources.hr]\npath = '../gone'"}))
+    assert [(each.kind, each.fault) for each in checkup.findings] == [(Kind.UNREADABLE, True)]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from graphsvc.service.doctor import Kind, doctor
+from graphsvc.service.doctor import doctor
+from graphsvc.service.findings import Kind
 from graphsvc.service.pages import delete_page, put_page
 
 

@@ -7,8 +7,9 @@ from litestar import get, post
 from litestar.params import FromPath, FromQuery, QueryParameter, RawBody
 
 from graphsvc.api.calling import Caller, slug_in
-from graphsvc.service.doctor import DEFAULT_LIMIT, Checkup, Kind, doctor
+from graphsvc.service.doctor import DEFAULT_LIMIT, Checkup, doctor
 from graphsvc.service.explain import Explanation, explain, explain_draft
+from graphsvc.service.findings import Kind
 
 Limit = Annotated[int, QueryParameter(ge=0, le=5000, description="The most findings to list of each kind")]
 
