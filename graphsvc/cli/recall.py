@@ -39,6 +39,7 @@ def context(
     """
     query = packing.ContextQuery(" ".join(question) or None, page, budget, when)
     with open_project(vault, project, vectors=bool(question) and not no_vectors) as service:
+        service.workspace.semantics.settle(service.index)
         pack = packing.context(service, query)
         if json:
             print_json(pack, service)

@@ -28,22 +28,20 @@ def test_a_batch_is_one_commit(open_client, git, root):
     assert not (root / "old.md").exists()
 
 
-@pytest.mark.parametrize(
-    ("bad", "status"),
-    [
+def test_one_bad_edit_stops_them_all(open_client, root):
+    client = open_client({"a.md": "A\n"})
+    cases = [
         ({"op": "append_event", "slug": "missing", "text": "x"}, 404),
         ({"op": "set_summary", "slug": "a", "text": "x", "version": "stale"}, 412),
         ({"op": "put", "slug": "a", "text": "x", "create": True}, 412),
         ({"op": "put", "slug": "../out", "text": "x"}, 400),
         ({"op": "shuffle", "slug": "a"}, 400),
-    ],
-)
-def test_one_bad_edit_stops_them_all(open_client, root, bad, status):
-    client = open_client({"a.md": "A\n"})
-    reply = client.post("/v1/edits", json={"edits": [{"op": "put", "slug": "new", "text": "x"}, bad]})
-    assert reply.status_code == status
-    assert "edits[1]" in reply.json()["detail"]
-    assert [path.name for path in root.glob("*.md")] == ["a.md"]
+    ]
+    for bad, status in cases:
+        reply = client.post("/v1/edits", json={"edits": [{"op": "put", "slug": "new", "text": "x"}, bad]})
+        assert reply.status_code == status
+        assert "edits[1]" in reply.json()["detail"]
+        assert [path.name for path in root.glob("*.md")] == ["a.md"]
 
 
 def test_a_version_is_of_the_page_before_the_batch(open_vault):

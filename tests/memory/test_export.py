@@ -74,25 +74,26 @@ def test_a_control_character_does_not_break_the_xml(cli, save):
     assert networkx.parse_graphml(cli("export", "--format", "graphml").stdout).nodes["a"]["title"] == "a\ufffdb"
 
 
-@pytest.mark.parametrize(
-    ("query", "edges"),
-    [
+def test_neighbourhood_time_and_type(open_client):
+    client = open_client(PAGES)
+    cases = [
         ({"around": "people/mirela"}, ["advises"]),
         ({"around": "people/mirela", "hops": 2}, ["acquired", "advises"]),
         ({"around": "people/mirela", "when": "2020"}, ["advises", "works_at"]),
         ({"when": "past"}, ["works_at"]),
         ({"type": ["acquired", "mentions"]}, ["mentions", "mentions", "acquired"]),
-    ],
-)
-def test_neighbourhood_time_and_type(open_client, query, edges):
-    exported = open_client(PAGES).get("/v1/export", params={"format": "json", **query}).json()
-    assert [edge["type"] for edge in exported["edges"]] == edges
-    assert all(edge["evidence"] for edge in exported["edges"])
+    ]
+    for query, edges in cases:
+        exported = client.get("/v1/export", params={"format": "json", **query}).json()
+        assert [edge["type"] for edge in exported["edges"]] == edges
+        assert all(edge["evidence"] for edge in exported["edges"])
 
 
-@pytest.mark.parametrize(("query", "status"), [({"around": "x"}, 404), ({"when": "x"}, 400), ({"format": "x"}, 400)])
-def test_refusals_are_problem_documents(open_client, query, status):
-    assert open_client(PAGES).get("/v1/export", params=query).json()["status"] == status
+def test_refusals_are_problem_documents(open_client):
+    client = open_client(PAGES)
+    cases = [({"around": "x"}, 404), ({"when": "x"}, 400), ({"format": "x"}, 400)]
+    for query, status in cases:
+        assert client.get("/v1/export", params=query).json()["status"] == status
 
 
 def test_an_export_is_the_callers_own(open_vault, scoped):

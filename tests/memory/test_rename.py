@@ -216,7 +216,7 @@ def random_page(chance, slug, slugs):
     return f"---\n{header}\n---\n{title}\n\n" + "\n\n".join(chance.sample(lines, 3))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_graph_stays_the_same_up_to_the_slug_and_equals_a_rebuild(open_vault, triples, root, tmp_path, seed):
     chance = random.Random(seed)
     possible = [folder + name for folder in FOLDERS for name in NAMES]

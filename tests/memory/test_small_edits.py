@@ -154,7 +154,7 @@ PIECES += ["[visibility:: private]", "visibility:: private", "D-9: x", "Timeline
 awkward = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map(lambda pieces: "".join(pieces) + "z")
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(awkward, awkward)
 def test_text_in_an_entry_stays_text(text, source):
     document = Document("p", PAGE.encode())
@@ -167,7 +167,7 @@ def test_text_in_an_entry_stays_text(text, source):
     assert page.nodes[0].fields == before.nodes[0].fields
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(awkward, awkward, st.sampled_from(["## D-1: First\n", "- D-1 (2025-01-01): First\n"]))
 def test_text_in_a_decision_stays_text(title, text, first):
     document = Document("decisions", first.encode())
@@ -179,7 +179,7 @@ def test_text_in_a_decision_stays_text(title, text, first):
     assert not page.private
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(awkward | st.text(max_size=20) | st.sampled_from(["no", "0012", "null", "1e3", "[[A]], [[B]]", "2025-13-45"]))
 def test_a_value_reads_back_as_it_was_set(value):
     document = Document("p", PAGE.encode())

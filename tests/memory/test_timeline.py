@@ -41,11 +41,10 @@ def test_paging_gives_each_entry_once(client):
     assert len(dates(client)) == 6
 
 
-@pytest.mark.parametrize(
-    ("query", "status"), [({"since": "soon"}, 400), ({"since": "2025", "until": "2024"}, 400), ({"entity": "x"}, 404)]
-)
-def test_refusals(client, query, status):
-    assert client.get("/v1/timeline", params=query).status_code == status
+def test_refusals(client):
+    cases = [({"since": "soon"}, 400), ({"since": "2025", "until": "2024"}, 400), ({"entity": "x"}, 404)]
+    for query, status in cases:
+        assert client.get("/v1/timeline", params=query).status_code == status
 
 
 def test_timeline_from_the_command_line(cli, save):
