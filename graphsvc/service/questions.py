@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-
 from msgspec.structs import replace
 
 from graphsvc.errors import InvalidInput, LimitExceeded
@@ -12,11 +11,13 @@ from graphsvc.index.when import When
 from graphsvc.records import Evidence
 from graphsvc.retrieval.paths import connect
 from graphsvc.retrieval.planning.describing import describe
-from graphsvc.retrieval.vectors import Vectors
+from graphsvc.retrieval.planning.ends import ends_of
+from graphsvc.retrieval.planning.misses import near_misses
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.planning.planner import Understood, plan_question
 from graphsvc.retrieval.planning.running import pages_of, run_plan
 from graphsvc.retrieval.search import Leads, Result, SearchOptions, allowed, reading_list
+from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Answer, prove
 from graphsvc.service.core import Service
 from graphsvc.service.walks import MaxAnswers, cut_warnings
@@ -53,7 +54,8 @@ def ask(service: Service, query: Query) -> Reply:
     _check(query)
     vectors = service.workspace.semantics.vectors(service.index)
     with service.reading() as graph:
-        plan, named, about_past, warnings = _understand(graph, query, vectors)
+        understood = _understand(graph, query, vectors)
+        plan = understood.plan
         found, quotes = _run(graph, plan, query, vectors) if plan else ([], {})
         shown = found[: query.max_answers]
         answers = prove(graph, shown)
@@ -61,14 +63,14 @@ def ask(service: Service, query: Query) -> Reply:
             answer.quote = quotes.get(node)
         if plan:
             plan = replace(plan, sentence=describe(graph, plan))
-        leads = _leads(graph, found[: query.limit], named, about_past)
+        leads = _leads(graph, understood, found[: query.limit])
         commit_times = service.workspace.vault.last_commit_times
         results, notes = reading_list(graph, query.question, query, leads, vectors, commit_times)
     return Reply(
         plan,
         answers,
         results,
-        [*warnings, *cut_warnings(len(answers), len(found)), *notes],
+        [*understood.warnings, *cut_warnings(len(answers), len(found)), *notes],
         total=len(found),
         truncated=len(answers) < len(found),
         verdict=("yes" if found else "no") if plan and plan.form == "yes_no" and not plan.candidates else None,
@@ -80,22 +82,20 @@ def _check(query: Query) -> None:
         raise InvalidInput("question: it is empty. Give a question, or a plan to run.")
     if len(query.question) > MAX_QUESTION_LENGTH:
         raise LimitExceeded(
-            f"question: it has {len(query.question):,} characters, and the limit is {MAX_QUESTION_LENGTH:,}. Shorten it."
+            f"question: {len(query.question):,} characters is past the limit of {MAX_QUESTION_LENGTH:,}. Shorten it."
         )
     if query.when is not None:
         When(query.when)
 
 
 def _understand(graph: Graph, query: Query, vectors: Vectors | None) -> Understood:
+    if query.plan is None and "graph" not in query.arms:
+        return Understood(None, [], False, [])
     if query.plan is None:
-        if "graph" not in query.arms:
-            return Understood(None, [], False, [])
         return plan_question(graph, query.question, query.when, vectors)
     plan = replace(query.plan, when=query.when or query.plan.when)
-    if all(branch.start for branch in (plan, *plan.plus, *plan.also, *plan.without)) and (
-        plan.form != "connection" or len(plan.start) > 1
-    ):
-        plan.candidates = []  # the caller has chosen
+    if not plan.undecided:
+        plan.candidates = []
     return Understood(plan, [node.id for node in pages_of(graph, plan.start, "plan.start")], plan.when != "now", [])
 
 
@@ -116,13 +116,12 @@ def _connections(graph: Graph, plan: Plan) -> Found:
     return [(target, path) for path in connect(graph, source, target, When(plan.when), _CONNECTIONS)]
 
 
-def _leads(graph: Graph, found: Found, named: list[int], about_past: bool) -> Leads:
+def _leads(graph: Graph, understood: Understood, found: Found) -> Leads:
+    answers = dict.fromkeys(node for node, _ in found)
     edges = [edge for _, path in found for edge in path]
     along = dict.fromkeys(end for source, _, target in edges for end in (source, target))
-    # An answer that has been replaced is one that the question asked for as it was.
-    answers = {node for node, _ in found}
-    older = any(
-        target in answers and (each := graph.schema.relations.get(name)) and each.succession
-        for _, name, target in edges
-    )
-    return Leads(list(dict.fromkeys(node for node, _ in found)), list(along), named, about_past or older)
+    # An answer at the older end of a succession was asked for as it is, and must not give way to its successor.
+    older = any(target in answers and name in ends_of(graph).successions for _, name, target in edges)
+    if understood.plan:
+        along |= dict.fromkeys(near_misses(graph, understood.plan))
+    return Leads(list(answers), list(along), understood.named, understood.about_past or older)

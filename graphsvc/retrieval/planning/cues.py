@@ -48,7 +48,7 @@ def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
         if word.named or word.mark is Mark.DATE:
             continue
         if word.function:
-            key = (english.stem("have"),) if word.text in english.HAVE or word.text == "whose" else (word.text,)
+            key: Stems = (english.stem("have"),) if word.text in english.HAVE or word.text == "whose" else (word.text,)
             if senses := lexicon.senses.get(key):
                 cues.append(Cue(at, at + 1, at, tuple(senses), tuple(lexicon.namings.get(key, ()))))
             elif namings := lexicon.namings.get(key):
@@ -62,7 +62,7 @@ def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
 
 
 def with_objects(words: list[Word], cues: list[Cue]) -> list[Cue]:
-    """The cues, and wider ones that take in a noun for what is shared: "wrote papers with", "editors of their books"."""
+    """With wider cues that take in a noun for what is shared: "wrote papers with", "editors of their books"."""
     nouns = {cue.start: cue for cue in cues if cue.namings and words[cue.at].content}
     texts = [*(word.plain for word in words), "", "", ""]
     wider = []
@@ -82,6 +82,8 @@ def cues_for(
     spans: defaultdict[tuple[int, int], dict[object, Sense]] = defaultdict(dict)
     if english.is_past(words[end - 1].text):
         senses, namings = [sense for sense in senses if not sense.noun], []
+    elif namings and words[at].text.endswith("ing"):
+        senses = [sense for sense in senses if sense.noun]
     if namings:
         spans[at, end] = {}
     for sense in senses:

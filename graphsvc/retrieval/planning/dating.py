@@ -1,4 +1,4 @@
-"""Limits of time on a plan's answers. An event has its own date; any other answer has that of the tie that led to it."""
+"""Limits of time on answers. An event has its own date; any other answer has that of the tie that led to it."""
 
 from graphsvc.errors import InvalidInput
 from graphsvc.index.graph import Graph, Triple

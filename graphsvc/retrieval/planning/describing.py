@@ -2,83 +2,85 @@
 
 from graphsvc.index.graph import Graph
 from graphsvc.index.when import is_date
-from graphsvc.retrieval.planning.plan import Branch, Plan
+from graphsvc.retrieval.planning.ends import ends_of
+from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.walk_steps import Hop, Move, Repeat, Step, read_steps
 
+_VERBS = {"list": "Find", "count": "Count", "yes_no": "Check"}
 _TIMES = {"now": "", "past": " (formerly)", "ever": " (at any time)"}
+_REPEATS = {Repeat.ONCE: "", Repeat.ANY: ", directly or not", Repeat.TO_END: ", as far as that leads"}
+_TITLES_SHOWN = 3
 
 
 def describe(graph: Graph, plan: Plan) -> str:
-    """It names relations as the schema does, so that a reader can see which step to edit."""
+    teller = _Teller(graph, plan)
     if plan.form == "connection":
-        sentence = f"The best paths between {_titles(graph, plan.start, ' and ') or 'two pages'}"
+        sentence = f"Find the best paths between {teller.titles(plan.start, ' and ')}."
     else:
-        sentence = _answers(graph, plan)
-        sentence = {"count": "The number of ", "yes_no": "Whether there are "}.get(plan.form, "") + sentence
-    sentence = sentence[0].upper() + sentence[1:] + "."
-    if names := list(dict.fromkeys(each.name for each in plan.candidates)):
-        sentence += f" {' and '.join(map(repr, names))} fits several pages: choose one of the candidates."
+        sentence = f"{_VERBS[plan.form]} {teller.walks()}{teller.limits()}."
+    if names := dict.fromkeys(repr(each.name) for each in plan.candidates):
+        sentence += f" {' and '.join(names)} may mean several pages: choose from the candidates."
     return sentence
 
 
-def _answers(graph: Graph, plan: Plan) -> str:
-    def walk(branch: Branch) -> str:
-        unnamed = repr(plan.candidates[0].name) if plan.candidates else "any page"
-        return _along(graph, _titles(graph, branch.start, " or ") or unnamed, branch.steps, plan.when)
+class _Teller:
+    def __init__(self, graph: Graph, plan: Plan) -> None:
+        self._graph = graph
+        self._plan = plan
+        self._ends = ends_of(graph)
 
-    text = walk(Branch(plan.start, plan.steps)) if plan.start or plan.steps else f"pages of type {plan.type}"
-    text += "".join(f", or {walk(branch)}" for branch in plan.plus)
-    text += "".join(f", {'and also' if branch.steps else 'among them'} {walk(branch)}" for branch in plan.also)
-    text += "".join(f", but not {walk(branch)}" for branch in plan.without)
-    if plan.then:
-        text = _along(graph, f"({text})", plan.then, plan.when)
-    limits = [
-        plan.type and plan.start and f"of type {plan.type}",
-        (others := [slug for slug in plan.avoid if slug not in plan.start])
-        and f"other than {_titles(graph, others, ' and ')}",
-        plan.having and f"whose text bears out {plan.having!r}",
-        plan.dated and f"dated {plan.dated}",
-        plan.ended and f"ended in {plan.ended}",
-        plan.before and f"before {_bound(graph, plan.before)}",
-        plan.after and f"after {_bound(graph, plan.after)}",
-        plan.pick and f"only the {plan.pick}",
-    ]
-    return ", ".join([text, *(limit for limit in limits if limit)])
+    def walks(self) -> str:
+        plan = self._plan
+        text = self._walk(plan.start, plan.steps) if plan.start or plan.steps else f"each {plan.type or 'page'}"
+        for joint, branches in (("add", plan.plus), ("keep only", plan.also), ("leave out", plan.without)):
+            text += "".join(f"; {joint} {self._walk(each.start, each.steps)}" for each in branches)
+        return f"{text}; then find {self._steps('that', plan.then)}" if plan.then else text
 
+    def limits(self) -> str:
+        plan = self._plan
+        starts = {slug for branch in plan.branches for slug in branch.start}
+        others = [slug for slug in plan.avoid if slug not in starts]
+        limits = [
+            plan.start and plan.type and f"of type {plan.type}",
+            others and f"other than {self.titles(others, ' and ')}",
+            plan.having and f"where the page bears out {plan.having!r}",
+            plan.dated and f"dated {plan.dated}",
+            plan.ended and f"ended in {plan.ended}",
+            plan.before and f"before {self._bound(plan.before)}",
+            plan.after and f"after {self._bound(plan.after)}",
+            plan.pick and f"only the {plan.pick}",
+        ]
+        return "".join(f", {limit}" for limit in limits if limit)
 
-def _along(graph: Graph, text: str, steps: list[str | Step], when: str) -> str:
-    for hop in read_steps(graph, steps, when):
-        text = _across(graph, text, hop)
-    return text
+    def titles(self, slugs: list[str], joint: str) -> str:
+        titles = [self._graph.node(slug).title for slug in slugs[:_TITLES_SHOWN]]
+        if len(slugs) > _TITLES_SHOWN:
+            titles.append(f"{len(slugs) - _TITLES_SHOWN} more")
+        return joint.join(titles) or next((repr(each.name) for each in self._plan.candidates), "anything")
 
+    def _walk(self, start: list[str], steps: list[str | Step]) -> str:
+        return self._steps(self.titles(start, " or "), steps) if steps else self.titles(start, " or ")
 
-def _across(graph: Graph, inner: str, hop: Hop) -> str:
-    relations = [graph.schema.relations.get(move.relation) for move in hop.moves]
-    if hop.repeat is Repeat.TO_END and all(each and each.succession for each in relations):
-        return f"the {'oldest' if hop.moves[0].forward else 'newest'} in the line of {inner}"
-    time = hop.when.value
-    lasting = any(each is None or each.can_end for each in relations) or time == "past"
-    notes = _TIMES.get(time, f" ({'on' if len(time) > 7 else 'in'} {time})") * lasting
-    notes += {Repeat.ANY: " (directly or not)", Repeat.TO_END: " (to the end)"}.get(hop.repeat, "")
-    subject = f"each {hop.type} that" if hop.type else "whatever"
-    clauses = [
-        f"{inner} {_verb(graph, move)}{notes}" if move.forward else f"{_verb(graph, move)}{notes} {inner}"
-        for move in hop.moves
-    ]
-    if {*hop.moves} == {Move("", True), Move("", False)}:
-        clauses = [f"is linked with{notes} {inner}"]
-    return f"{subject} {' or '.join(clauses)}"
+    def _steps(self, start: str, steps: list[str | Step]) -> str:
+        hops = read_steps(self._graph, steps, self._plan.when)
+        return ", then ".join(self._hop("that" if position else start, hop) for position, hop in enumerate(hops))
 
+    def _hop(self, near: str, hop: Hop) -> str:
+        ends, time = self._ends, hop.when.value
+        if hop.repeat is Repeat.TO_END and all(move.relation in ends.successions for move in hop.moves):
+            return f"the {'oldest' if hop.moves[0].forward else 'newest'} in the line of {near}"
+        text = " or ".join(self._move(near, move, hop.type) for move in hop.moves)
+        if time == "past" or any(map(ends.can_end, hop.moves)):
+            text += _TIMES.get(time, f" ({'on' if len(time) > 7 else 'in'} {time})")
+        return text + _REPEATS[hop.repeat]
 
-def _verb(graph: Graph, move: Move) -> str:
-    relation = graph.schema.relations.get(move.relation)
-    return (relation and relation.description) or (f"has [{move.relation}]" if move.relation else "links to")
+    def _move(self, near: str, move: Move, kind: str | None) -> str:
+        far = self._ends.far_types(move)
+        asker = f"which {kind}" if kind else "who" if far <= self._ends.agents and far & self._ends.persons else "what"
+        verb = self._ends.relation(move.relation).description
+        if not verb:
+            verb = f"has as {move.relation}" if move.relation else "links to"
+        return f"{asker} {near} {verb}" if move.forward else f"{asker} {verb} {near}"
 
-
-def _titles(graph: Graph, slugs: list[str], separator: str) -> str:
-    titles = [graph.node(slug).title for slug in slugs[:3]]
-    return separator.join(titles + ([f"{len(slugs) - 3} more"] if len(slugs) > 3 else []))
-
-
-def _bound(graph: Graph, bound: str) -> str:
-    return bound if is_date(bound) else graph.node(bound).title
+    def _bound(self, bound: str) -> str:
+        return bound if is_date(bound) else self._graph.node(bound).title

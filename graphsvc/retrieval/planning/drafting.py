@@ -74,7 +74,7 @@ class Draft:
         text = f"{link.move}{self._repeats.get(link.at, '')}"
         when = self._when(link)
         reached = self._wording.ends.far_types(link.move)
-        step = Step(text, None if when == self._plan.when else when, link.only if len(reached) > 1 else None)
+        step = Step(text, None if when == self._plan.when else when, None if reached == {link.only} else link.only)
         return step if step.when or step.type else text
 
     def _when(self, link: Link) -> str | None:
@@ -136,7 +136,7 @@ class Draft:
         stays = Repeat.TO_END in self._repeats.values() and not wording.marks & _TO_THE_END
         checked = {page.slug for part in parts if part.bare and part.mention for page in part.mention.pages}
         returns = any(mention.type in link.types for mention in self._reading.mentions for link in self._links)
-        avoid = [slug for branch in (plan, *plan.also, *plan.plus) for slug in branch.start if returns and not stays]
+        avoid = [slug for branch in plan.branches for slug in branch.start if returns and not stays]
         beside = [each for each in wording.companions if not self._reading.covers(each.start)]
         avoid += [page.slug for each in (*wording.avoided, *beside) for page in each.pages]
         plan.avoid = [slug for slug in dict.fromkeys(avoid) if slug not in checked][:MAX_STARTS]

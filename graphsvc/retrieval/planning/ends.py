@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -61,6 +62,10 @@ class Ends:
             self._reaches[move, types] = self._reach(move, types)
         return self._reaches[move, types]
 
+    def leads_anywhere(self, move: Move) -> bool:
+        """Whether the schema allows any type at the far end, whatever the edges so far have had there."""
+        return not self.is_own(move.relation) and not _declared_ends(self.relation(move.relation), move)[1]
+
     def far_types(self, move: Move) -> Types:
         """All that the move may lead to."""
         reach = self.reach(move, self.all_types)
@@ -73,7 +78,7 @@ class Ends:
             for name in sorted({*self.used_relations, *self.schema.relations} - {UNTYPED}):
                 declared = self.relation(name)
                 for move in (Move(name, True), Move(name, False)):
-                    used = self._used.get(move, {})
+                    used = self._edges(move)
                     edges = sum(count for near in types for far, count in used.get(near, {}).items() if far in goal)
                     near, far = _declared_ends(declared, move)
                     if edges or (types.intersection(near) and goal.intersection(far)):
@@ -85,8 +90,12 @@ class Ends:
             ]
         return self._unspoken[types, goal]
 
+    def _edges(self, move: Move) -> Mapping[str, dict[str, int]]:
+        """By the type at the near end, then at the far end."""
+        return self._used.get(move) or {}
+
     def _reach(self, move: Move, types: Types) -> Reach | None:
-        used = self._used.get(move, {})
+        used = self._edges(move)
         seen = {far: count for near in types for far, count in used.get(near, {}).items()}
         declared = self.schema.relations.get(move.relation)
         near, far = _declared_ends(declared, move) if declared else ((), ())

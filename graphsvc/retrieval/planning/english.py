@@ -1,5 +1,6 @@
 """Word classes and word forms, from `english.toml`."""
 
+import re
 import tomllib
 from enum import StrEnum
 from functools import lru_cache
@@ -41,7 +42,8 @@ def _class(name: str) -> frozenset[str]:
     return frozenset(_listed(_DATA["classes"][name]))
 
 
-_IRREGULAR = {form: verb for verb, forms in _DATA["irregular"].items() for form in _listed(forms)}
+_REGULAR_PAST = re.compile(r".+[^e]ed|.{2,}[rt]eed")  # "agreed", but not "need" or "succeed"
+_IRREGULAR: dict[str, str] = {form: verb for verb, forms in _DATA["irregular"].items() for form in _listed(forms)}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -54,8 +56,8 @@ def stem(word: str) -> str:
         word = word[:-1]
     if len(word) > 4 and word.endswith("ing") and set(word[:-3]) & set("aeiouy"):
         word = word[:-3]
-    elif len(word) > 3 and word.endswith("ed") and not word.endswith("eed"):
-        word = word[:-2]
+    elif _REGULAR_PAST.fullmatch(word):
+        word = word[:-1] if word.endswith("eed") else word[:-2]
     return _trim(word)
 
 
@@ -66,7 +68,7 @@ def verb_of(noun: str) -> str | None:
 
 def is_past(word: str) -> bool:
     """Whether this is a past tense or a past participle."""
-    return (word.endswith("ed") and not word.endswith("eed")) or (word in _IRREGULAR and not word.endswith("s"))
+    return _REGULAR_PAST.fullmatch(word) is not None or (word in _IRREGULAR and not word.endswith("s"))
 
 
 def is_inflected(word: str) -> bool:

@@ -12,6 +12,8 @@ from graphsvc.retrieval.walk_steps import Move
 MAX_LINKS = 4
 UNSPOKEN = 0.45
 _ROLE = 0.3
+_NEW_TYPE = 0.4
+_SUBJECT_TAKEN = 0.5
 _OFF_SCHEMA = 1.2
 
 
@@ -48,10 +50,12 @@ class Growth:
     def _as_label(self, strain: float, role_strain: float) -> Iterator[Option]:
         """The cue says more of the pages reached so far."""
         reading = self._covered
+        last = reading.links[-1].move if reading.links else None
         for naming in self._cue.namings:
             if naming.type in reading.types:
                 yield naming.cost + strain, reading.narrowed(naming)
-        last = reading.links[-1].move if reading.links else None
+            elif last and self._ends.leads_anywhere(last) and not naming.vague:
+                yield naming.cost + strain + _NEW_TYPE, reading.narrowed(naming)
         for sense in self._cue.senses:
             if not sense.noun:
                 if last and reading.returns and sense.move.relation == last.relation:
@@ -66,6 +70,7 @@ class Growth:
         sharing = None if self._inner.returns else place.sharing
         for sense in self._cue.senses:
             is_subject, strain = place.as_noun if sense.noun else place.as_verb(sense)
+            strain += _SUBJECT_TAKEN * (is_subject and not sense.noun and not place.on_left and self._inner.is_clause)
             if sense.shape is Shape.THERE_AND_BACK:
                 yield from self._along([sense.move, sense.move.reversed], sense, strain)
                 continue
@@ -82,7 +87,7 @@ class Growth:
         fitting = list(self._along([natural] * times, sense, strain))
         yield from fitting
         # Turning a verb round in a full question would answer some other question.
-        turned = 0.35 if sense.unsure else 1.4 if asked and not sense.noun else 0.7
+        turned = 0.35 if sense.unsure else 1.9 if asked and not sense.noun else 0.7
         yield from self._along([natural.reversed] * times, sense, strain + turned)
         if asked and not (fitting or sense.cost or sense.unsure):
             # The question is clear though the schema has no place for it. Its plan will find nobody.

@@ -128,9 +128,11 @@ class _Finder:
             return
         cost = 0 if sure else CERTAIN if not common else LIKELY if end - start > 1 else POSSIBLE
         whole, shortened = self._names.called(name)
+        if self._runs_on(start, end):
+            whole, shortened = [page for page in whole if name_words(page.title) == name], []
         if whole:
             yield Mention(start, end, self._as_written(whole, name), cost, sure)
-        if shortened and not self._runs_on(start, end):
+        if shortened:
             yield Mention(start, end, tuple(shortened), cost + CERTAIN, sure)
 
     def _surely_a_name(self, start: int, end: int) -> bool:

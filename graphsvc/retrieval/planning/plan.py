@@ -58,3 +58,14 @@ class Plan(Struct, kw_only=True, forbid_unknown_fields=True):
         Meta(description="What is asked. A connection is the best paths between the two pages of `start`."),
     ] = "list"
     candidates: Annotated[list[Candidate], Meta(description="The pages that an ambiguous name may mean.")] = []
+
+    @property
+    def branches(self) -> list[Branch]:
+        """Every walk, its own first."""
+        return [Branch(self.start, self.steps), *self.plus, *self.also, *self.without]
+
+    @property
+    def undecided(self) -> bool:
+        """Whether a start has yet to be chosen from the candidates."""
+        wanting = len(self.start) < 2 if self.form == "connection" else not all(each.start for each in self.branches)
+        return wanting and bool(self.candidates)

@@ -81,6 +81,13 @@ class Reading(NamedTuple):
         return [link for chain in self.chains() for link in chain.links]
 
     @property
+    def is_clause(self) -> bool:
+        """Whether it is a subject and its verb, such as "Ila founded", with no noun yet to stand for what follows."""
+        if not self.inner or self.inner.left != self.left or not (sense := self.links[-1].sense):
+            return False
+        return not sense.noun and self.links[-1].only is None
+
+    @property
     def returns(self) -> bool:
         """Whether its last word led there and back."""
         return len(self.links) > 1 and self.links[-1].at == self.links[-2].at

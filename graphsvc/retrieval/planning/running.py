@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from extractors.model import Role
 from graphsvc.errors import InvalidInput, NotFound
+from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow, Triple
 from graphsvc.index.when import When
 from graphsvc.records import Evidence
 from graphsvc.retrieval.planning.conditions import bearing_out
 from graphsvc.retrieval.planning.dating import within_dates
+from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Branch, Plan
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Visit, Walker
@@ -24,7 +26,7 @@ class Outcome(NamedTuple):
 
 def run_plan(graph: Graph, plan: Plan, vectors: Vectors | None) -> Outcome:
     When(plan.when)
-    if plan.candidates and not all(branch.start for branch in (plan, *plan.plus, *plan.also, *plan.without)):
+    if plan.undecided:
         return Outcome({}, {})
     if plan.type is not None:
         check_type(graph, plan.type, "plan.type")
@@ -50,7 +52,26 @@ def run_plan(graph: Graph, plan: Plan, vectors: Vectors | None) -> Outcome:
     quotes = bearing_out(graph, paths, plan.having, vectors) if plan.having.strip() else {}
     if plan.having.strip():
         paths = {node: paths[node] for node in quotes}
-    return Outcome(within_dates(graph, plan, paths), quotes)
+    return Outcome(_best_attested_first(graph, within_dates(graph, plan, paths)), quotes)
+
+
+def _best_attested_first(graph: Graph, paths: Paths) -> Paths:
+    """The nearest come first; then people; then those whose least attested edge the most sentences state."""
+    if len(paths) < 2:
+        return paths
+    rows = graph.db.execute(
+        "SELECT source, edges.type, target, json_array_length(evidence) FROM json_each(?) CROSS JOIN edges"
+        " ON source = value ->> 0 AND edges.type = value ->> 1 AND target = value ->> 2",
+        (json_list({edge for path in paths.values() for edge in path}),),
+    )
+    sentences = {(source, relation, target): count for source, relation, target, count in rows}
+    nodes, persons = graph.nodes(paths), ends_of(graph).persons
+
+    def rank(node: int) -> tuple[int, bool, list[int], str]:
+        support = [-count for count in sorted(sentences[edge] for edge in paths[node])]
+        return len(paths[node]), nodes[node].type not in persons, support, nodes[node].slug
+
+    return {node: paths[node] for node in sorted(paths, key=rank)}
 
 
 def pages_of(graph: Graph, slugs: list[str], field: str) -> list[NodeRow]:

@@ -167,7 +167,8 @@ class Place:
         after = wording.after_word(self._after + 1) if self._next in english.PREPOSITIONS else self._after
         if after == NOWHERE or not wording.words[after].content or self._modifies_noun():
             return False
-        return not any(each.start <= after < each.end for each in (*wording.cues, *wording.mentions))
+        named = any(after in each.span for each in wording.mentions)
+        return not named and not any(cue.start <= after < cue.end for cue in wording.cues)
 
     def _looks_like_noun(self) -> bool:
         texts = self._wording.texts

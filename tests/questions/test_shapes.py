@@ -1,0 +1,90 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Who attended both the Spring Offsite and the Capacity Review?", "ila pia"),
+        ("Who attended the Capacity Review but not the Spring Offsite?", "oren"),
+        ("Which meetings did Oren and Ila both attend?", "review"),
+        ("Who is on the Storage Team and used to work at Quarn?", "pia"),
+        ("Which Storage Team members were at the Spring Offsite?", "pia"),
+        ("What did Ila decide at the Spring Offsite?", "buy"),
+        ("Who is on the Storage Team or the Apps Team?", "oren pia sam-a"),
+        ("Who founded or advises Tolvex?", "ila sam-b"),
+        ("Who besides Wen invested in Tolvex?", "norrow"),
+        ("Who manages the people who attended both the Spring Offsite and the Capacity Review?", "oren"),
+        ("Which advisers attended the Spring Offsite?", "sam-b"),
+    ],
+)
+def test_two_conditions(answers_to, question, expected):
+    assert answers_to(question) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Which of Ila's reports is in Lisbon?", "oren"),
+        ("Who on the Storage Team restores harpsichords?", "oren"),
+        ("Who at Tolvex speaks Welsh?", "sam-a"),
+        ("Who at Tolvex writes C++?", "pia"),
+        ("Who leads the Storage Team?", "oren"),
+        ("Which of Ila's reports is in Oslo?", ""),
+        ("Who is the CFO of Tolvex?", ""),
+    ],
+)
+def test_a_condition_in_text_or_frontmatter(answers_to, question, expected):
+    assert answers_to(question) == expected
+
+
+def test_an_answer_quotes_the_sentence_that_meets_the_condition(reply_to):
+    [answer] = reply_to("Who on the Storage Team restores harpsichords?").answers
+    assert (answer.quote.page, answer.quote.text) == ("oren", "Restores harpsichords at weekends.")
+
+
+def test_a_word_that_tells_no_answers_apart_is_reported_and_not_applied(reply_to):
+    reply = reply_to("Which wizards report to Ila?")
+    assert sorted(answer.slug for answer in reply.answers) == ["oren", "sam-a"]
+    assert "'wizards'" in reply.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("question", "total"),
+    [("How many people report to Ila?", 2), ("How big is the Storage Team?", 2), ("How many services are there?", 3)],
+)
+def test_counts(reply_to, question, total):
+    reply = reply_to(question, max_answers=1)
+    assert (reply.plan.form, reply.total, reply.truncated, len(reply.answers)) == ("count", total, True, 1)
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Does Oren report to Ila?", "yes"),
+        ("Does Ila report to Oren?", "no"),
+        ("Is Ila Oren's manager?", "yes"),
+        ("Does Pia work at Quarn?", "no"),
+        ("Did Pia ever work at Quarn?", "yes"),
+        ("Is Pia on the team that owns Cellar?", "yes"),
+        ("Does anyone advise Quarn?", "no"),
+        ("Do Oren and Sam Arden have the same manager?", "yes"),
+        ("Is Pia's manager an astronaut?", "no"),
+    ],
+)
+def test_yes_or_no(reply_to, question, verdict):
+    reply = reply_to(question)
+    assert reply.verdict == verdict
+    assert bool(reply.answers) == (verdict == "yes")
+
+
+def test_direct_against_transitive(answers_to):
+    assert answers_to("What depends directly on Cellar?") == "beacon"
+    assert answers_to("What ultimately depends on Cellar?") == "beacon kiosk lantern"
+    assert answers_to("Who reports to Ila, directly or indirectly?") == "oren pia sam-a"
+
+
+def test_a_connection_is_answered_with_paths(reply_to):
+    reply = reply_to("How are Wen and Oren connected?")
+    assert (reply.plan.form, reply.plan.start) == ("connection", ["wen", "oren"])
+    best = [(edge.source, edge.type, edge.target) for edge in reply.answers[0].path]
+    assert best == [("wen", "invested_in", "tolvex"), ("oren", "works_at", "tolvex")]
