@@ -18,7 +18,7 @@ _NUMBERED = re.compile(
     r"\[?(?:([a-z]{1,8})(?:[-_ ]|[- ]?#)?|#)?(\d{1,6})(?![^\W_]|[-./:]\d\d?\b)(.{0,2})", re.IGNORECASE
 )
 CITATION = re.compile(
-    r"\b(?:(?:M?ADR|RF[CD]|ERC|[A-Z]{1,2}[EI]P|[Aa]dr|[Rr]fc)(?:[-_ \u00a0\u2010-\u2013]|[- ]?#| No\. ?)?"
+    r"\b(?:(?:M?ADR|RF[CD]|ERC|[A-Z]{1,2}[EI]P|[Aa]dr|[Rr]fc)(?:[-_ \u2010-\u2013]|[- ]?#| No\. ?)?"
     r"|(?:DEC|DR|D)-|[Dd]ecision (?:#|[Nn]o\. ?))\d{1,6}\b(?![-./]\d)"
 )
 

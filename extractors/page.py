@@ -29,7 +29,7 @@ _NUMERIC_DATE_HINT = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-][0-9]{4})")
 def extract(slug: str, text: str, schema: Schema) -> Page:
     """Raises `PageTooComplex` past `MAX_LINKS` or the limits in `extractors.header`."""
     slug = unicodedata.normalize("NFC", slug)
-    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
     header = read_header(text)
     parts = _read_body(header.body, header.body_line)
     fields = header.fields or (preamble_fields(parts) if path_number(slug) else [])

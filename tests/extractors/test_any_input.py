@@ -35,6 +35,7 @@ SAVED_AS = {
     "cr": lambda text: text.replace("\n", "\r"),
     "decomposed": lambda text: unicodedata.normalize("NFD", text),
     "upper keys": lambda text: re.sub(r"(?m)^\w+:", lambda key: key.group().upper(), text),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "blank lines first": lambda text: "\n \n" + text,
     "trailing spaces": lambda text: text.replace("\n", " \n"),
 }
