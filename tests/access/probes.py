@@ -115,3 +115,18 @@ WRITING_TOOLS = {
     "rename": lambda draw: {"slug": draw.slug(), "to": draw.slug() + "-3", "dry_run": True},
     "handoff": lambda draw: {"action": "latest"},
 }
+
+ALL = READS | READING_TOOLS | WRITES | WRITING_TOOLS
+
+
+def send(client, name, request):
+    if " " in name:
+        method, path = name.split()
+        options = {key: value for key, value in request.items() if key != "slug"}
+        reply = client.request(method, path.format(slug=request.get("slug")), **options)
+    else:
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": request}}
+        reply = client.post("/mcp", json=call, headers={"Accept": "application/json, text/event-stream"})
+        assert "result" in reply.json(), reply.text
+    assert reply.status_code < 500, (name, request)
+    return reply

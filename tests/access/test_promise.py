@@ -69,17 +69,9 @@ def serve(stack, folder, pages, batches, token, vectors):
 
 
 def send(client, name, request):
-    if name in TOOLS:
-        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": request}}
-        reply = client.post("/mcp", json=call, headers={"Accept": "application/json, text/event-stream"})
-        assert "result" in reply.json(), reply.text
-    else:
-        method, path = name.split()
-        options = {key: value for key, value in request.items() if key != "slug"}
-        if options.get("params") == {"before": probes.FIRST_COMMIT}:
-            options["params"] = {"before": client.first_commit}
-        reply = client.request(method, path.format(slug=request.get("slug")), **options)
-    assert reply.status_code < 500, (name, request)
+    if request.get("params") == {"before": probes.FIRST_COMMIT}:
+        request = {"params": {"before": client.first_commit}}
+    reply = probes.send(client, name, request)
     return reply.status_code, INCIDENTAL.sub("", reply.text)
 
 
@@ -115,7 +107,7 @@ def test_a_token_cannot_tell_that_hidden_pages_exist(tmp_path, monkeypatch, seed
         monkeypatch.setattr(database, "connect", lambda path, **how: opened.add(path.stem) or connect(path, **how))
         answered = set()
         for _ in range(ROUNDS):
-            for name, make in (probes.READS | probes.READING_TOOLS | probes.WRITES | probes.WRITING_TOOLS).items():
+            for name, make in probes.ALL.items():
                 request = make(draw)
                 if vectors:
                     # The first call opens the index of any project that it names.

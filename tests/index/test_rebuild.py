@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from graphsvc.service.core import Service
 from graphsvc.service.edges import EdgeQuery, list_edges
 from graphsvc.service.pages import delete_page, put_page
+from graphsvc.service.rename import Rename, rename
 
 # Few names, shared between files, titles and aliases, so that pages keep taking and losing each other's names.
 SLUGS = ["people/ila", "people/oren", "orgs/tolvex", "orgs/quarn", "tolvex", "old/Tolvex", "decisions", "adr/0002-x"]
@@ -41,7 +42,7 @@ texts = st.builds(
     st.lists(filled(LINES), max_size=4),
 )
 operations = st.tuples(
-    st.sampled_from(["put", "put", "put", "edit", "delete", "unlink"]), st.sampled_from(SLUGS), texts
+    st.sampled_from(["put", "put", "put", "edit", "delete", "unlink", "rename"]), st.sampled_from(SLUGS), texts
 )
 
 
@@ -67,7 +68,11 @@ def apply(service, action, slug, text):
         return put_page(service, slug, text.encode())[0]
     if action == "delete" and file.exists():
         return delete_page(service, slug)
-    if action == "edit":
+    if action == "rename" and file.exists():
+        free = [other for other in SLUGS if not (service.workspace.root / f"{other}.md").exists()]
+        if free:
+            rename(service, Rename(slug, free[len(text) % len(free)]))
+    elif action == "edit":
         file.parent.mkdir(exist_ok=True)
         file.write_text(text)
     else:
