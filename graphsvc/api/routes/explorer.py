@@ -1,6 +1,6 @@
 """The explorer's files. They need no token, so they hold no data."""
 
-from functools import cache
+import re
 from pathlib import Path
 
 from litestar import Response, get
@@ -20,6 +20,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+_FILE_NAME = re.compile(r"(/[a-z]{1,20})?/[a-z][A-Za-z0-9.-]{0,60}")  # which cannot lead out of the folder
 _MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -37,16 +38,9 @@ def get_explorer() -> Response[bytes]:
 
 @get("/static/{name:path}", include_in_schema=False, sync_to_thread=False)
 def get_static(name: FromPath[str]) -> Response[bytes]:
-    if name not in _files():
+    if not _FILE_NAME.fullmatch(name) or (path := STATIC / name[1:]).suffix not in _MEDIA_TYPES or not path.is_file():
         raise NotFoundException
-    return _send(_files()[name])
-
-
-@cache
-def _files() -> dict[str, Path]:
-    """A request picks from this list, and is never joined to a path."""
-    found = (path for path in STATIC.rglob("*") if path.suffix in _MEDIA_TYPES)
-    return {f"/{path.relative_to(STATIC).as_posix()}": path for path in found}
+    return _send(path)
 
 
 def _send(path: Path) -> Response[bytes]:

@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 import { typePicture } from "./icons.js";
 import { relationHue, typeHue } from "./schema.js";
-import { number, spoken, timing } from "./words.js";
+import { number, spoken } from "./words.js";
 
 export const isRetired = (page) => ["superseded", "deprecated"].includes(page.status);
 export const edgeKey = (edge) => JSON.stringify([edge.source, edge.type, edge.target]);
@@ -40,19 +40,8 @@ export function ranking(rows, format = number) {
   return el("ol.ranking", rows.map(row));
 }
 
-/** `changes` has the lists `edges_added`, `edges_removed` and `edges_changed`. Null if all are empty. */
-export function edgeDiff(changes, name = (slug) => slug, most = 50) {
-  const rows = [
-    ...changes.edges_added.map((edge) => ["gained", "+", edge]),
-    ...changes.edges_removed.map((edge) => ["lost", "−", edge]),
-    ...changes.edges_changed.map((edge) => [edge.ended ? "ended" : "redated", "~", edge]),
-  ];
-  const row = ([kind, sign, edge]) =>
-    el(
-      `li.${kind}`,
-      el("b", { title: kind, "aria-label": kind }, sign),
-      el("span", el("bdi", name(edge.source)), " ", relationTag(edge.type), " ", el("bdi", name(edge.target)), " ", el("small", timing(edge))),
-    );
-  const rest = rows.length > most && el("li.muted", `and ${number(rows.length - most)} more`);
-  return rows.length ? el("ul.diff", rows.slice(0, most).map(row), rest) : null;
+/** An edge's evidence, with the rules that read one sentence gathered. */
+export function sentencesOf(edge) {
+  const readings = Map.groupBy(edge.evidence, ({ page, line, text }) => JSON.stringify([page, line, text]));
+  return [...readings.values()].map((same) => ({ ...same[0], rules: same.map(({ rule }) => rule) }));
 }

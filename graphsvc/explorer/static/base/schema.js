@@ -17,6 +17,7 @@ export async function loadSchema() {
 }
 
 export const relation = (name) => schema.relations.find((each) => each.name === name);
+export const statedFirst = (groups) => groups.toSorted((a, b) => (a.type === UNTYPED) - (b.type === UNTYPED));
 export const successions = () => schema.relations.filter((each) => each.succession).map((each) => each.name);
 
 /** Each hue is both a CSS class and a CSS variable. */

@@ -18,7 +18,7 @@ export function failure(error, retry) {
   );
 }
 
-/** Fills `holder` with what `build` resolves to, unless a later call overtakes it. Old content stays until then. */
+/** Fills `holder` with what `build` resolves to, unless that is undefined or a later call overtakes it. */
 export async function present(holder, build) {
   const turn = {};
   latest.set(holder, turn);
@@ -27,7 +27,7 @@ export async function present(holder, build) {
     if (!("status" in error)) reportError(error);
     return failure(error, () => present(fill(holder), build));
   });
-  if (latest.get(holder) === turn) fill(holder, content);
+  if (latest.get(holder) === turn && content !== undefined) fill(holder, content);
 }
 
 /** A `selector` element that fills itself. */

@@ -3,7 +3,7 @@
 import { el } from "../base/dom.js";
 import { edgeKey, graphAddress, linkTo, pageLink, statusBadge, typeMark } from "../base/marks.js";
 import { empty } from "../base/states.js";
-import { counted, spoken } from "../base/words.js";
+import { counted } from "../base/words.js";
 import { scene } from "../scene/scene.js";
 import { citation, heading, section, steps } from "./parts.js";
 
@@ -32,7 +32,7 @@ function reading(plan) {
   if (!plan) return el("div.reading", el("small.kicker", "Read as"), el("p", "A search. It names no relation, so pages are ranked by their words, meaning and links."));
   const step = (each) => el("code", [each.step ?? each, each.when, each.type].filter(Boolean).join(" · "));
   const when = plan.when !== "now" && el("code", `when: ${plan.when}`);
-  return el("div.reading", el("small.kicker", "Read as"), el("p", spoken(plan.sentence)), el("p.plan", plan.steps.map(step), plan.then.map(step), when));
+  return el("div.reading", el("small.kicker", "Read as"), el("p", plan.sentence), el("p.plan", plan.steps.map(step), plan.then.map(step), when));
 }
 
 /** Choosing a page runs the same plan again from there. */

@@ -11,15 +11,15 @@ import { scene, select } from "../scene/scene.js";
 export function corrections(edge) {
   const holder = el("div.corrections");
   const { source, type, target } = edge;
-  const page = el("code", source.split("#")[0]);
+  const page = el("bdi", source.split("#")[0]);
 
   function offer() {
     const mayEnd = !edge.ended && type !== UNTYPED && (relation(type)?.can_end || !relation(type)?.declared);
     const button = (label, onclick) => el("button", { onclick, "data-key": "correct" }, label);
     fill(
       holder,
-      el("div.row", button("Deny", deny), button("Retype", retype), mayEnd && button("End", end)),
-      el("p.hint", "A correction is one line in ", page, ", and one commit. It outweighs every other page."),
+      el("div.row", el("span.grow.muted", "Is it wrong?"), button("Deny", deny), button("Retype", retype), mayEnd && button("End", end)),
+      el("p.hint", "A correction is written into ", page, " and committed."),
     );
   }
 

@@ -2,7 +2,7 @@
 
 import { at, get } from "../base/api.js";
 import { el } from "../base/dom.js";
-import { relationTag } from "../base/marks.js";
+import { relationTag, sentencesOf } from "../base/marks.js";
 import { relation } from "../base/schema.js";
 import { empty, eventually } from "../base/states.js";
 import { ago, counted, shortCommit, timing } from "../base/words.js";
@@ -15,13 +15,14 @@ export async function edgePanel() {
   const { edges: [edge] } = await get("/v1/edges", { source, type, target, when: "ever" });
   const header = el("header", el("small.kicker", "Edge"), heading(el("span.triple", nameOf(source), relationTag(type), nameOf(target))));
   if (!edge) return { content: [header, empty("This edge is gone", "No page states it now, or one denies it. A page's history has the change.")] };
+  const sentences = sentencesOf(edge);
   const { description } = relation(type) ?? {};
   return {
     content: [
       header,
       el("p.row", edge.ended && el("span.badge.warn", "ended"), el("span.muted", timing(edge) || "No dates are stated")),
-      section(`Why · ${counted(edge.evidence.length, "sentence")}`, el("ol.evidence", edge.evidence.map(evidence))),
-      section("Is it wrong?", corrections(edge)),
+      corrections(edge),
+      section(`Why · ${counted(sentences.length, "sentence")}`, el("ol.evidence", sentences.map(evidence))),
       description && el("p.hint", relationTag(type), ` means: ${description}`),
     ],
   };
@@ -36,6 +37,6 @@ function evidence(sentence) {
   return el(
     "li",
     el("blockquote", sentence.text),
-    el("dl.facts", el("dt", "Page"), el("dd", citation(sentence)), el("dt", "Rule"), el("dd", sentence.rule), el("dt", "Commit"), commit),
+    el("dl.facts", el("dt", "Page"), el("dd", citation(sentence)), el("dt", "Rule"), el("dd", sentence.rules.join("; ")), el("dt", "Commit"), commit),
   );
 }

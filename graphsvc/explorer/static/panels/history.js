@@ -1,7 +1,7 @@
 // A page's versions. Each can be opened in the editor, which shows what going back to it would do.
 
 import { at, get } from "../base/api.js";
-import { commitRow } from "../base/commits.js";
+import { commitRow } from "../base/changes.js";
 import { el } from "../base/dom.js";
 import { empty, more } from "../base/states.js";
 import { openEditor } from "./editor.js";

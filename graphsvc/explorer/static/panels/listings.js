@@ -3,7 +3,7 @@
 import { at, get } from "../base/api.js";
 import { el } from "../base/dom.js";
 import { edgeKey, linkTo, pageLink, relationTag } from "../base/marks.js";
-import { UNTYPED } from "../base/schema.js";
+import { statedFirst } from "../base/schema.js";
 import { empty, more } from "../base/states.js";
 import { number, spoken, timing } from "../base/words.js";
 import { reveal } from "../scene/scene.js";
@@ -29,8 +29,7 @@ export async function relationsTab({ node }) {
     const sentence = each.direction === "out" ? ["this page ", relationTag(each.type), " …"] : ["… ", relationTag(each.type), " this page"];
     return el("section", el("h4.row.spread", el("span", sentence), el("small", number(each.count))), el("ul.rows", rows(each)));
   };
-  const statedFirst = groups.toSorted((a, b) => (a.type === UNTYPED) - (b.type === UNTYPED));
-  return groups.length ? statedFirst.map(group) : empty("No edges", "Edit the page and link another with [[its name]].");
+  return groups.length ? statedFirst(groups).map(group) : empty("No edges", "Edit the page and link another with [[its name]].");
 }
 
 /** The sentences on other pages that name this one, whichever way their edges run. */

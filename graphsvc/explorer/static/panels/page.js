@@ -4,7 +4,7 @@ import { at, get } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { icon, iconButton } from "../base/icons.js";
 import { graphAddress, pageLink, statusBadge, typeMark } from "../base/marks.js";
-import { relationHue, successions } from "../base/schema.js";
+import { relationHue, statedFirst, successions } from "../base/schema.js";
 import { completer } from "../base/searchbox.js";
 import { present } from "../base/states.js";
 import { number, spoken } from "../base/words.js";
@@ -43,7 +43,7 @@ export async function pagePanel({ isNew }) {
       iconButton("pin", isPinned ? "Unpin" : "Pin in place", () => toggle("pinned", slug), { "aria-pressed": isPinned }),
       iconButton("hide", "Hide from the scene", () => hide(slug)),
     );
-    fill(expanders, groups.map((group) => expander(slug, group)));
+    fill(expanders, statedFirst(groups).map((group) => expander(slug, group)));
   }
 
   update();

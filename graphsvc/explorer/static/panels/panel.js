@@ -16,22 +16,33 @@ let showing = null;
 let isStale = false;
 let current = null; // `{ content, update }`, where `update` follows changes to the scene that need no new data
 
+// A form that is being filled in is not redrawn under the person's hands.
+const hasForm = () => Boolean(body.querySelector("form"));
+
 export function updatePanel({ entered, written }) {
   const { origin, node, edge, line } = scene.view;
   const subject = JSON.stringify([node, line, edge && edgeKey(edge)]);
   const isNew = entered || subject !== showing;
   isStale ||= written;
-  // A form that is being filled in is not redrawn under the person's hands.
-  if (!isNew && (!isStale || body.querySelector("form"))) return current?.update?.();
+  if (!isNew) current?.update?.();
+  if (!isNew && (!isStale || hasForm())) return;
   const byKeyboard = isNew && !entered && document.activeElement.matches(":focus-visible");
   const home = origin.ask ? "the answer" : origin.to ? "the paths" : origin.chain ? "the chain" : null;
-  [showing, isStale, current] = [subject, false, null];
+  [showing, isStale] = [subject, false];
   fill(top, home && (node || edge) && el("button.link", { onclick: () => select() }, icon("back"), `Back to ${home}`));
-  if (isNew) fill(body).scrollTop = 0;
+  if (isNew) {
+    current = null;
+    fill(body);
+  }
   const build = edge ? edgePanel : node ? pagePanel : origin.ask ? answerPanel : origin.to ? pathPanel : origin.chain ? chainPanel : guidePanel;
   present(body, async () => {
     const built = await build({ isNew });
-    if (subject === showing) current = built;
+    if (subject !== showing) return;
+    if (!isNew && hasForm()) {
+      isStale = true;
+      return;
+    }
+    current = built;
     return built.content;
   }).then(() => byKeyboard && subject === showing && body.querySelector("h2")?.focus({ preventScroll: true }));
 }

@@ -13,15 +13,15 @@ export const nameOf = (slug) => (scene.pages.has(slug) ? pageLink(scene.pages.ge
 
 export const citation = ({ page, line }) => linkTo(page, el("bdi", `${page}:${line}`), line);
 
-/** The edges of a path, each with its best sentence. */
-export function steps(path) {
+/** The edges of a path, each with its best sentence. `subject` goes unnamed, where it has just been named. */
+export function steps(path, subject) {
   const step = (edge) =>
     el(
       "li",
       el(
         "button.step",
         { "data-key": edgeKey(edge), "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`, onclick: () => reveal({ edge }) },
-        el("span", el("bdi", titleOf(edge.source)), " ", relationTag(edge.type), " ", el("bdi", titleOf(edge.target)), " ", el("small", timing(edge))),
+        el("span", edge.source !== subject && el("bdi", titleOf(edge.source)), " ", relationTag(edge.type), " ", el("bdi", titleOf(edge.target)), " ", el("small", timing(edge))),
         edge.evidence[0] && el("q", edge.evidence[0].text),
       ),
     );

@@ -1,7 +1,8 @@
 // What saving a draft would do to the graph, and why some of its links would not become edges.
 
+import { edgeDiff } from "../base/changes.js";
 import { el } from "../base/dom.js";
-import { edgeDiff, relationTag } from "../base/marks.js";
+import { relationTag } from "../base/marks.js";
 import { counted } from "../base/words.js";
 import { titleOf } from "../scene/scene.js";
 import { section } from "./parts.js";
@@ -9,7 +10,7 @@ import { section } from "./parts.js";
 const UNHEEDED = ["missing", "ambiguous", "withheld", "denied", "outweighed"];
 const MOST_LISTED = 30;
 
-export function preview(explanation, goTo) {
+export async function preview(explanation, goTo) {
   const { edges_added: added, edges_removed: removed, edges_changed: changed, claims, warnings } = explanation;
   const summary = [`${counted(added.length, "edge")} gained`, `${removed.length} lost`, changed.length && `${changed.length} redated`];
   const unheeded = [...new Map(claims.filter((claim) => UNHEEDED.includes(claim.outcome)).map((claim) => [`${claim.line} ${claim.reason}`, claim])).values()];
@@ -19,7 +20,7 @@ export function preview(explanation, goTo) {
       el("div.row.spread", el("span", relationTag(type), " ", el("bdi", titleOf(target))), el("button.link", { type: "button", onclick: () => goTo(line) }, `line ${line}`)),
       el("p.hint", reason),
     );
-  const diff = edgeDiff(explanation, titleOf);
+  const diff = await edgeDiff({ gained: added, lost: removed, changed });
   return [
     section("If you save", diff ? [el("p.summary", summary.filter(Boolean).join(", ")), diff] : el("p.muted", "No edge changes. As you type, those that you would gain and lose appear here.")),
     warnings.map((warning) => el("p.notice", warning)),

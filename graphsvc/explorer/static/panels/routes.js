@@ -40,7 +40,7 @@ export function chainPanel() {
   const link = (slug) => {
     const page = reply.pages.find((each) => each.slug === slug);
     const standing = answers.includes(slug) ? el("span.badge.good", "current") : statusBadge(page);
-    return el("li", el("div.row.spread", el("time", page.date ?? "No date"), standing), pageLink(page), steps(proof.filter((edge) => edge.source === slug)));
+    return el("li", el("div.row.spread", el("time", page.date ?? "No date"), standing), pageLink(page), steps(proof.filter((edge) => edge.source === slug), slug));
   };
   return {
     content: [

@@ -15,7 +15,7 @@ export function readView(parameters) {
     ...Object.fromEntries(FLAGS.map((name) => [name, parameters.has(name)])),
     mentions: parameters.has("mentions") ? parameters.get("mentions") === "on" : null, // null: only where there is nothing else
     at: parameters.get("at")?.match(/^\d{4}-(0[1-9]|1[0-2])$/)?.[0] ?? null,
-    node: parameters.get("node") ?? (parameters.has("n") ? null : (origin.page ?? null)),
+    node: parameters.get("node") ?? (parameters.has("n") || target ? null : (origin.page ?? null)),
     line: Number(parameters.get("line")) || null,
     edge: target ? { source, type, target } : null,
   };

@@ -10,6 +10,9 @@ import { wrapped } from "./labels.js";
 import { expand, move, scene, select, titleOf } from "./scene.js";
 import { isSelected } from "./shown.js";
 
+const HUB_EDGES = 10;
+const QUIET_CROWD = 12;
+const SCATTER = 0.618; // spreads the few labels that a crowded relation gets round its hub
 const nodeId = (slug) => `page:${slug}`;
 const classes = (flags) => Object.keys(flags).filter((name) => flags[name]);
 
@@ -30,6 +33,8 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
   const isNear = (edge) => isSelected(edge) || edge.source === view.node || edge.target === view.node;
   const near = new Set([view.node, ...edges.filter(isNear).flatMap((edge) => [edge.source, edge.target])]);
   const fades = view.fade && Boolean(view.node || view.edge);
+  const ends = Map.groupBy(edges.filter((edge) => !edge.quiet).flatMap((edge) => [edge.source, edge.target]), (slug) => slug);
+  const crowded = edges.filter((edge) => edge.quiet).length > QUIET_CROWD;
 
   const node = (page) => {
     const [start, answer, chosen] = [found.starts.includes(page.slug), found.answers.includes(page.slug), page.slug === view.node];
@@ -46,10 +51,10 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
         size: leads ? 42 : Math.min(36, 26 + 2 * Math.log2(1 + page.degree)),
         weight: 8 * chosen + 4 * leads + 2 * answer + page.degree / (page.degree + 1),
       },
-      classes: classes({ start, answer, chosen, retired: isRetired(page), absent: page.absent, pinned: view.pinned.has(page.slug), faded: fades && !near.has(page.slug) }),
+      classes: classes({ start, answer, chosen, hub: ends.get(page.slug)?.length >= HUB_EDGES, retired: isRetired(page), absent: page.absent, pinned: view.pinned.has(page.slug), faded: fades && !near.has(page.slug) }),
     };
   };
-  const line = (edge) => ({
+  const line = (edge, index) => ({
     data: {
       id: edgeKey(edge),
       source: nodeId(edge.source),
@@ -57,9 +62,9 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
       label: spoken(edge.type),
       tip: `${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}\n${timing(edge)}`.trim(),
       hue: relationHue(edge.type),
-      weight: 8 * isSelected(edge) + 4 * edge.proves + 2 * isNear(edge) + !edge.quiet,
+      weight: 8 * isSelected(edge) + 4 * edge.proves + 2 * isNear(edge) + !edge.quiet + ((index * SCATTER) % 1),
     },
-    classes: classes({ over: edge.over, proves: edge.proves, quiet: edge.quiet, near: isNear(edge), chosen: isSelected(edge), faded: fades && !isNear(edge) }),
+    classes: classes({ over: edge.over, proves: edge.proves, quiet: edge.quiet, crowded: edge.quiet && crowded, near: isNear(edge), chosen: isSelected(edge), faded: fades && !isNear(edge) }),
   });
 
   const laidOut = canvas.draw(pages.map(node), edges.map(line));

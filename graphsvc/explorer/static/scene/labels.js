@@ -1,13 +1,13 @@
 // Placing labels as a map does: the most important first, each on a free side, and none where it would overlap.
 
-import { EDGE_TEXT, FONT, LABEL_GAP, NODE_TEXT } from "./look.js";
+import { EDGE_TEXT, labelGap, labelSize, measure } from "./look.js";
 
 const LINE_LETTERS = 22;
 const CELL = 4;
 const CROWD = 30; // of edges, above which a relation is named only a few times
-const FEW = 3;
+const SPARSE = 14; // of edges, up to which quiet ones are named too
+const FEW = 5;
 const SIDES = { below: [0, 1], above: [0, -1], right: [1, 0], left: [-1, 0] };
-const ruler = document.createElement("canvas").getContext("2d");
 
 /** A title in at most two short lines. */
 export function wrapped(title) {
@@ -26,13 +26,12 @@ export function placeLabels(cy, scale) {
   const nodes = byWeight(cy.nodes());
   const edges = byWeight(cy.edges());
   for (const node of nodes) ground.take(ground.cells(node.position(), node.width() * 0.9, node.height() * 0.9));
-  const sides = nodes.map((node) =>
-    sidesOf(node).find((side) => ground.claim(nodeLabel(ground, node, side, scale))),
-  );
+  const sides = nodes.map((node) => (node.hasClass("hub") ? "inside" : sidesOf(node).find((side) => ground.claim(nodeLabel(ground, node, side, scale)))));
+  const isCrowded = cy.edges().not(".quiet").length > CROWD;
   const named = new Map();
   const labelled = edges.map((edge) => {
     const times = named.get(edge.data("label")) ?? 0;
-    const isSpare = (edge.hasClass("quiet") && !edge.hasClass("near")) || (edges.length > CROWD && times >= FEW);
+    const isSpare = (edge.hasClass("quiet") && !edge.hasClass("near") && edges.length > SPARSE) || (isCrowded && times >= FEW);
     return !isSpare && ground.claim(edgeLabel(ground, edge, scale)) && Boolean(named.set(edge.data("label"), times + 1));
   });
   cy.batch(() => {
@@ -60,10 +59,8 @@ function sidesOf(node) {
 }
 
 function nodeLabel(ground, node, side, scale) {
-  const lines = node.data("label").split("\n");
-  const width = Math.max(...lines.map((line) => measure(line, NODE_TEXT))) * scale;
-  const height = lines.length * NODE_TEXT * 1.15 * scale;
-  const reach = node.width() / 2 + (LABEL_GAP + 2) * scale;
+  const [width, height] = Object.values(labelSize(node)).map((length) => length * scale);
+  const reach = node.width() / 2 + labelGap(node, scale) + 2 * scale;
   const [x, y] = SIDES[side];
   return ground.cells({ x: node.position("x") + x * (reach + width / 2), y: node.position("y") + y * (reach + height / 2) }, width + (x ? 0 : 6 * scale), height);
 }
@@ -79,11 +76,6 @@ function edgeLabel(ground, edge, scale) {
     cells.push(...ground.cells({ x: middle.x + along * Math.cos(angle), y: middle.y + along * Math.sin(angle) }, size, size));
   }
   return cells;
-}
-
-function measure(text, size) {
-  ruler.font = `600 ${size}px ${FONT}`;
-  return ruler.measureText(text).width;
 }
 
 /** A grid of cells that are free or taken. */

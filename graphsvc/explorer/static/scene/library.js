@@ -19,7 +19,7 @@ export function libraryNotice() {
     "p.notice",
     "This install has no graph view, because npm was not there when it was built. Install Node.js and npm, then run ",
     el("code", "pip install --force-reinstall --no-deps ."),
-    " in the checkout (with -e for an editable install) and restart the server. Everything else works in these tables.",
+    " in the checkout (with -e for an editable install) and reload. Everything else works in these tables.",
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { el, table } from "../base/dom.js";
 import { iconButton } from "../base/icons.js";
-import { edgeKey, pageLink, relationTag, statusBadge } from "../base/marks.js";
+import { edgeKey, pageLink, relationTag, sentencesOf, statusBadge } from "../base/marks.js";
 import { counted, number, spoken, timing } from "../base/words.js";
 import { expand, hide, scene, select, titleOf } from "./scene.js";
 
@@ -15,7 +15,7 @@ export function sceneTables({ pages, edges }) {
     el(
       "button.link",
       { "data-key": edgeKey(edge), "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`, onclick: () => select({ edge }) },
-      counted(edge.evidence.length, "sentence"),
+      counted(sentencesOf(edge).length, "sentence"),
     ),
   ];
   const pageRow = (page) => [

@@ -1,7 +1,7 @@
 // The vault's latest commits.
 
 import { get } from "../base/api.js";
-import { commitRow } from "../base/commits.js";
+import { commitRow } from "../base/changes.js";
 import { el } from "../base/dom.js";
 import { empty, more } from "../base/states.js";
 

@@ -50,7 +50,7 @@ function row({ kind, page, line, message, name }) {
   const create = () => openEditor(name, { isNew: true, text: `# ${name.split("/").at(-1)}\n\n` });
   return el(
     "li.row",
-    el("div.grow", el("p", message), el("p.hint", kind === "unreadable" ? place : linkTo(page, place, line))),
+    el("div.grow", el("p", kind === "unreadable" ? place : linkTo(page, place, line)), el("p.snippet", message)),
     kind === "wanted" && el("button", { onclick: create, "aria-label": `Create ${name}` }, "Create"),
     el("button", { onclick: () => openEditor(page, { line: line || 1 }), "aria-label": `Edit ${page}` }, "Edit"),
   );

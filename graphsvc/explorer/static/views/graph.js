@@ -1,6 +1,6 @@
 // The graph section: the scene with its tools, and the panel beside it.
 
-import { el, fill, segments } from "../base/dom.js";
+import { debounce, el, fill, segments } from "../base/dom.js";
 import { iconButton } from "../base/icons.js";
 import { empty, failure, loading } from "../base/states.js";
 import { counted, number } from "../base/words.js";
@@ -15,6 +15,7 @@ import { timeSlider } from "../scene/slider.js";
 import { sceneTables } from "../scene/tables.js";
 
 const ZOOM_STEP = 1.35;
+const ADDRESS_MILLISECONDS = 100;
 const [modes, tools, switches, cover] = [el("div.row"), el("div.row"), el("div.legend", { role: "group", "aria-label": "Legend" }), el("div.cover")];
 const surface = el("div.canvas", { role: "img", "aria-label": "The graph. The table view holds the same pages and edges." });
 const tables = el("div.tables");
@@ -24,6 +25,7 @@ const element = el("div.graph", { onclick: followLink }, stage, panel, cover);
 let canvas = null;
 let unseen = {}; // news that the canvas has missed while the tables were showing
 let entries = 0;
+let address; // of the scene; if the window has another, a new scene is on its way
 let state = "away"; // or "loading", "failed", "ready"
 
 export const graphSection = {
@@ -36,6 +38,7 @@ export const graphSection = {
 async function open(parameters) {
   const turn = ++entries;
   state = "loading";
+  address = location.hash;
   fill(cover, loading(parameters.has("ask") ? "Looking for the answer…" : "Loading the graph…"));
   try {
     const [cytoscape] = await Promise.all([graphLibrary(), enter(parameters)]);
@@ -55,9 +58,8 @@ function render(news) {
   const { view } = scene;
   const visible = shown();
   const asTables = view.table || !canvas;
-  const address = `#/graph?${writeView(view)}`;
-  if (location.hash.startsWith("#/graph")) history.replaceState(null, "", address);
-  document.getElementById("to-graph").href = address;
+  document.getElementById("to-graph").href = `#/graph?${writeView(view)}`;
+  keepAddress();
   const isBlank = !scene.pages.size && !view.origin.ask && !canUndo();
   fill(cover, isBlank && empty("Nothing is in view", "Find a page or ask a question in the box above, or start from the ", el("a", { href: "#/" }, "overview"), "."));
   fill(modes, canvas && segments("View", ["Graph", "Table"], asTables ? "Table" : "Graph", (name) => adjust({ table: name === "Table" })), tally(visible));
@@ -71,6 +73,13 @@ function render(news) {
   unseen = asTables ? missed : {};
   if (!asTables) drawScene(canvas, visible, missed);
 }
+
+// Browsers limit how often the address may change, and the slider can go past that.
+const keepAddress = debounce(() => {
+  if (state !== "ready" || location.hash !== address) return;
+  history.replaceState(null, "", `#/graph?${writeView(scene.view)}`);
+  address = location.hash;
+}, ADDRESS_MILLISECONDS);
 
 function tally({ pages, edges }) {
   const omitted = scene.omitted ? ` (${number(scene.omitted)} left out)` : "";

@@ -12,7 +12,7 @@ import { openEditor } from "../panels/editor.js";
 import { schemaMap } from "./schema-map.js";
 
 const EXAMPLES = 3;
-const HUBS = 10;
+const HUBS = 20;
 const search = searchBox();
 const [examples, filters, best, cards] = [el("div.examples"), el("div.chips", { role: "group", "aria-label": "Types" }), el("div.scrolls"), el("div.cards")];
 const map = schemaMap(choose);

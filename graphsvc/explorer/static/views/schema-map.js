@@ -8,6 +8,7 @@ import { counted, number, spoken } from "../base/words.js";
 import { Canvas } from "../scene/canvas.js";
 import { wrapped } from "../scene/labels.js";
 import { graphLibrary, libraryNotice } from "../scene/library.js";
+import { seat } from "../scene/seating.js";
 
 const MOST_TYPES = 12;
 const MOST_LINES = 16;
@@ -17,7 +18,6 @@ export function schemaMap(chooseType) {
   const [modes, surface, rows] = [el("div"), el("div.canvas", { role: "img", "aria-label": "A map of the schema" }), el("div.tables", { hidden: true, tabindex: 0 })];
   const element = el("section.card", el("header", el("h2", "Schema"), el("small", "the types in use, and their main relations"), modes), el("div.surface", surface, rows));
   let canvas = null;
-  let drawn = null;
   let mode = "Map";
 
   async function update() {
@@ -31,11 +31,7 @@ export function schemaMap(chooseType) {
       canvas.cy.on("tap", "node", ({ target }) => chooseType(target.data("slug")));
       new ResizeObserver(() => element.isConnected && canvas.fit()).observe(surface);
     }
-    const [nodes, edges] = drawing();
-    const shape = JSON.stringify([...nodes, ...edges].map(({ data }) => data.id).sort());
-    if (shape === drawn) for (const node of nodes) node.position = canvas.cy.getElementById(node.data.id).position();
-    drawn = shape;
-    canvas.draw(nodes, edges);
+    canvas.draw(...drawing(surface));
     canvas.fit();
   }
 
@@ -55,19 +51,22 @@ function signatureTable() {
 }
 
 /** One line for each pair of types, named after its most used relation. Every type keeps its strongest line. */
-function drawing() {
+function drawing({ clientWidth, clientHeight }) {
   const types = schema.types.filter((type) => type.count).slice(0, MOST_TYPES);
   const isDrawn = (name) => types.some((type) => type.name === name);
   const between = signatures().filter(({ source, target }) => source !== target && isDrawn(source) && isDrawn(target));
   const pairs = [...Map.groupBy(between, ({ source, target }) => JSON.stringify([source, target].sort())).values()];
   const strongest = types.map(({ name }) => pairs.find(([{ source, target }]) => source === name || target === name)).filter(Boolean);
   const lines = [...new Set([...strongest, ...pairs.filter(([{ name }]) => name !== UNTYPED)])].slice(0, MOST_LINES);
-  const node = ({ name, count, description }) => ({
-    position: null,
+  const radius = { x: Math.max(240, clientWidth / 2 - 130), y: Math.max(150, Math.min(220, clientHeight / 2 - 72)) };
+  const indexOf = (name) => types.findIndex((type) => type.name === name);
+  const places = seat(types.length, lines.map(([{ source, target }]) => [indexOf(source), indexOf(target)]), radius);
+  const node = ({ name, count, description }, index) => ({
+    position: places[index],
     classes: ["start"],
     data: {
       id: `type:${name}`, slug: name, label: `${wrapped(name)} · ${number(count)}`, tip: description || name, hue: typeHue(name),
-      picture: typePicture(name), size: 28 + 24 * Math.sqrt(count / types[0].count), weight: count,
+      picture: typePicture(name), size: 26 + 20 * Math.sqrt(count / types[0].count), weight: count,
     },
   });
   const edge = (used) => {
