@@ -34,10 +34,15 @@ class Topic:
         self._spoken = any(text in english.SPEAKERS and wording.asking(at) for at, text in enumerate(wording.texts))
         noun = next(filter(self._names_decision, wording.nouns), None)
         settled = [at for at in range(len(wording.words)) if self._settles(at)]
+        topical = wording.asks in ("where", "what") and not _ON.isdisjoint(wording.texts)
+        hinted = (wording.current or (topical and self._spoken)) and not wording.wants_somebody
+        self._hints = hinted * (self._spoken + wording.current + topical)
         self.anchors = sorted([*settled, *(range(noun.start, noun.end) if noun else ())])
         named = any(each.sure and each.cost <= CERTAIN and each.type in self.types for each in wording.mentions)
-        wanted = self.types and not named and (self.anchors or self._hints())
-        self.words = (self._beside_noun() if noun and not settled else self._everything()) if wanted else []
+        wanted = self.types and not named and (self.anchors or self._hints)
+        self.several = noun is not None and wording.plural(noun.end - 1)
+        beside = noun and not (settled or self.several)
+        self.words = (self._beside_noun() if beside else self._everything()) if wanted else []
 
     @property
     def text(self) -> str:
@@ -48,8 +53,9 @@ class Topic:
         wording = self._wording
         hits = list(filter(_matches, find(graph, self.text, vectors, types=self.types, limit=5)))
         if hits and not self.anchors:
-            leading = {hit.id for hit in find(graph, self.text, vectors, limit=3)}
-            hits = hits if any(hit.id in leading for hit in hits) else []
+            # The fainter the hint, the nearer the top of all pages a decision has to be.
+            leading = {hit.id for hit in find(graph, self.text, vectors, limit=2 * self._hints - 1)}
+            hits = [hit for hit in hits if hit.id in leading]
         if not hits:
             return None
         node = graph.nodes([best := _best_of_best_line(graph, hits)])[best]
@@ -61,16 +67,16 @@ class Topic:
     def _names_decision(self, cue: Cue) -> bool:
         wording = self._wording
         kinds = {naming.type for naming in cue.namings}
-        if cue.guessed or kinds.isdisjoint(self.types) or wording.plural(cue.end - 1):
+        if cue.guessed or kinds.isdisjoint(self.types) or wording.words[cue.at].gap == "-":
             return False
-        if any(
-            other.start == cue.end or other.at < cue.at < other.end
-            for other in (*wording.nouns, *wording.cues)
-            if wording.words[other.at].content and (other.namings or other.at < cue.at)
-        ):
-            return False  # "call" in "call policy" and in "made the call"
-        if any(each.cost <= CERTAIN and each.holds(cue.start, cue.end) for each in wording.mentions):
+        modifies = any(other.start == cue.end for other in wording.nouns if wording.words[other.at].content)
+        in_phrase = any(other.at < cue.at < other.end for other in wording.cues)  # "made the call"
+        in_name = any(each.cost <= CERTAIN and each.holds(cue.start, cue.end) for each in wording.mentions)
+        if modifies or in_phrase or in_name:
             return False
+        if wording.plural(cue.end - 1):
+            asked = wording.asker is not None and not any(each.sure for each in wording.mentions)
+            return asked and not _ON.isdisjoint(wording.texts[cue.end : cue.end + 3])
         return kinds <= self.types or self._spoken or wording.current
 
     def _settles(self, at: int) -> bool:
@@ -78,13 +84,10 @@ class Topic:
         settling = word.stem in english.SETTLING and not word.named and not wording.wants_somebody
         return settling and (self._spoken or wording.text_after(at + 1) in _ON)
 
-    def _hints(self) -> bool:
-        wording = self._wording
-        topical = wording.asks in ("where", "what") and not _ON.isdisjoint(wording.texts)
-        return self._spoken + wording.current + topical > 1 and not wording.wants_somebody
-
     def _everything(self) -> list[int]:
-        content = [at for at, word in enumerate(self._wording.words) if word.content and at not in self.anchors]
+        words = self._wording.words
+        joined = {at - 1 for at, word in enumerate(words) if word.gap == "-" and word.content and at}  # "on-call"
+        content = [at for at, word in enumerate(words) if (word.content or at in joined) and at not in self.anchors]
         return [at for at in content if self._wording.asking(at)] or content
 
     def _beside_noun(self) -> list[int]:

@@ -48,7 +48,7 @@ class Draft:
             if reading.join is Join.ALL:
                 plan.also.append(branch)
             elif branch.steps == plan.steps:
-                plan.start = [*plan.start, *branch.start]
+                plan.start = list(dict.fromkeys(plan.start + branch.start))
             else:
                 plan.plus.append(branch)
         if reading.parts:

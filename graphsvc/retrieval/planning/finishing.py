@@ -70,6 +70,8 @@ def _misfit(wording: Wording, reading: Reading) -> float:
         )
     if reading.bare and Mark.COUNT in wording.marks:
         return _MISFIT
+    if wording.asks == "when":
+        return _MISFIT * reading.types.isdisjoint(wording.ends.events)
     return {"where": _MISFIT, "what": 0.3}.get(wording.asks, 0) * persons
 
 

@@ -31,7 +31,7 @@ class Growth:
         yield from self._as_label(place.as_label, _ROLE + ASKED)
         if place.joined and self._inner.inner:
             yield from self._in_parallel(self._inner.inner, place)
-        if len(self._inner.links) < MAX_LINKS:
+        if len(self._inner.links) < MAX_LINKS and not self._inner.checks:
             yield from self._as_step(place)
             for naming in self._cue.namings:
                 shared = place.sharing is not None and place.sharing.names_middle
@@ -54,7 +54,7 @@ class Growth:
         for naming in self._cue.namings:
             if naming.type in reading.types:
                 yield naming.cost + strain, reading.narrowed(naming)
-            elif last and self._ends.leads_anywhere(last) and not naming.vague:
+            elif last and self._ends.leads_anywhere(last) and not (naming.vague or naming.type in self._ends.agents):
                 yield naming.cost + strain + _NEW_TYPE, reading.narrowed(naming)
         for sense in self._cue.senses:
             if not sense.noun:
@@ -110,6 +110,8 @@ class Growth:
     def _unspoken(self, naming: Naming, strain: float, *, shared: bool) -> Iterator[Option]:
         """Only the type at the far end is said: "Ila's projects", "the same company as Ila"."""
         inner, at, goal = self._inner, self._cue.at, frozenset([naming.type])
+        if naming.cost and goal == inner.types:
+            return  # a firm's "customers" are firms, but that does not say how they are tied to it
         last = inner.links[-1].move if inner.links else None
         cost = UNSPOKEN + naming.cost + strain + 0.3 * (goal == inner.types)
         for move, types, rarity in self._ends.unspoken(inner.types, goal):
@@ -126,6 +128,7 @@ class Growth:
         for cost, second in Growth(self._wording, shared, cue)._as_step(Place(self._wording, cue, *span)):
             sense = second.links[-1].sense
             if place.joined == "or" or (sense and sense.noun):
-                yield cost + CLOSE, Reading.joining(Join.ANY, first, second, first.types | second.types)
+                cost += CLOSE if first.types & second.types else _NEW_TYPE
+                yield cost, Reading.joining(Join.ANY, first, second, first.types | second.types)
             elif types := first.types & second.types:
                 yield cost + CLOSE, Reading.joining(Join.ALL, first, second, types)

@@ -97,13 +97,13 @@ def _conditions(wording: Wording, reading: Reading, left: list[int], light: list
         elif not opened:
             verb = before if before in light else at if before <= last else None
             predicate = verb is not None and (wording.yes_or_no or is_inflected(words[verb].text))
-            opened = predicate or texts[before] in _OPENS_CONDITION
+            opened = predicate or not _OPENS_CONDITION.isdisjoint(texts[last + 1 : at])
         if opened or words[at].capital:
             found.append(at)
     found = sorted(found + [at for at in light if at + 1 in found])
     if len(found) == 1 and not (words[found[0]].capital or wording.yes_or_no):
         # One plain word is as often a vague noun, as in "the outfits that ...", unless it follows "is".
-        return found if found[0] > last and wording.text_before(found[0]) in english.AUXILIARIES else []
+        return [] if english.AUXILIARIES.isdisjoint(texts[last + 1 : found[0]]) else found
     return found
 
 

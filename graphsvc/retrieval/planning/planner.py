@@ -6,9 +6,10 @@ from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning.chains import Search
 from graphsvc.retrieval.planning.conditions import bearing_out
 from graphsvc.retrieval.planning.decisions import Topic
-from graphsvc.retrieval.planning.drafting import Draft
+from graphsvc.retrieval.planning.drafting import Draft, form_of
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.leftovers import Leftovers, leftovers_of
+from graphsvc.retrieval.planning.lexicon import ASKED
 from graphsvc.retrieval.planning.mentions import LIKELY
 from graphsvc.retrieval.planning.paraphrases import paraphrased
 from graphsvc.retrieval.planning.plan import MAX_HAVING, Plan
@@ -49,6 +50,9 @@ def _plan(
 ) -> Plan | None:
     topic = Topic(wording)
     stated = bool(topic.words and topic.anchors)
+    searched = Plan(type=min(topic.types, default=None), having=topic.text[:MAX_HAVING], form=form_of(wording))
+    if stated and topic.several and not wording.wants_somebody and not wording.moments:
+        return searched
     if described := dated_mention(graph, wording) or (stated and topic.mention(graph, vectors)):
         wording.settle_on(described)
     if (best := _best_reading(wording, vectors)) and (plan := Draft(wording, best[0], when).plan()):
@@ -57,7 +61,7 @@ def _plan(
     if plan := currency_plan(graph, wording) or listing_plan(wording):
         return plan
     if stated and not described and (wording.current or wording.asks in ("what", "where")):
-        return Plan(type=min(topic.types), having=topic.text[:MAX_HAVING])  # it says what was looked for
+        return searched  # it says what was looked for
     if topic.words and not stated and (hinted := topic.mention(graph, vectors)):
         wording.settle_on(hinted)
         return currency_plan(graph, wording)
@@ -111,6 +115,6 @@ def _add_condition(graph: Graph, wording: Wording, plan: Plan, left: Leftovers) 
 def _unknown_names(wording: Wording) -> list[str]:
     """Say why a question that is plainly about a relation got no plan."""
     names = [word for word in wording.words if word.capital and word.content]
-    if not names or wording.mentions or all(cue.cost for cue in wording.cues):
+    if not names or wording.mentions or all(cue.cost > ASKED for cue in wording.cues):
         return []
     return [f"No page is named {spelled(names)!r}, so the question was only searched for."]

@@ -43,7 +43,7 @@ def currency_plan(graph: Graph, wording: Wording) -> Plan | None:
         return None
     plan = Plan(steps=[*mention.steps] or [line_step(wording, "<")])
     plan.start = starts_of(wording, mention, plan)
-    if wording.moments and plan.start:
+    if wording.moments and plan.start and not english.PAST_AUXILIARIES.isdisjoint(wording.texts):
         # What held then is the last of its line that had been decided by then.
         moment, hops = wording.moments[0], read_steps(graph, [line_step(wording, "<>", Repeat.ANY)], "ever")
         line = Walker(graph).walk([Visit.at(graph.node(slug)) for slug in plan.start], hops)
@@ -55,7 +55,11 @@ def currency_plan(graph: Graph, wording: Wording) -> Plan | None:
 def listing_plan(wording: Wording) -> Plan | None:
     """For "what was decided on 11 May?" and "how many services are there?": the pages of a type, or of a date."""
     words = wording.words
-    cues = [cue for cue in (*wording.nouns, *wording.cues) if words[cue.at].content and _type_of(wording, cue)]
+    cues = [
+        cue
+        for cue in (*wording.nouns, *wording.cues)
+        if words[cue.at].content and words[cue.at].gap != "-" and _type_of(wording, cue)
+    ]
     if not cues or wording.wants_somebody or any(each.sure for each in wording.mentions):
         return None
     cue, kind = cues[0], _type_of(wording, cues[0])

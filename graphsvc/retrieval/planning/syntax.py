@@ -76,7 +76,7 @@ class Place:
     def as_noun(self) -> tuple[bool, float]:
         """Whether the noun describes the inner phrase, as against something of the inner phrase's; and the strain."""
         wording, head = self._wording, self._wording.head
-        strain = _ODD * self._looks_like_verb()
+        strain = self._verb_likeness()
         if self.on_left:
             before = wording.before_word(self._cue.start)
             owned = wording.texts[before] == "whose" or "their" in self._own
@@ -89,7 +89,10 @@ class Place:
             return False, strain
         strain += _WRONG * bool(self.joined)
         if any(text in english.BE or text in ("a", "an", "the") for text in self._gap):
-            return wording.words[self._right].clause == self._word.clause, strain
+            if wording.words[self._right].clause != self._word.clause:
+                return False, strain
+            # "Is a manager of" leads somewhere, and "is a manager" does not.
+            return True, strain + _WRONG * (self._next not in english.PREPOSITIONS)
         inverted = wording.text_before(self._left) in english.BE and wording.texts[self._left - 1] != "the"
         return inverted and self._next in english.PREPOSITIONS, strain  # "who is Ila manager of?"
 
@@ -147,7 +150,8 @@ class Place:
         """Whether a subject can begin where the inner phrase does: after an auxiliary, a relative, or a noun."""
         wording = self._wording
         opener = wording.before_word(self._left)
-        if opener == wording.asker and wording.wants_somebody and self._after != NOWHERE:
+        starts_with_verb = any(cue.start == self._left and cue.verb and not cue.noun for cue in wording.cues)
+        if opener == wording.asker and (starts_with_verb or (wording.wants_somebody and self._after != NOWHERE)):
             return False
         if opener == NOWHERE or wording.texts[opener] in _SUBJECT_OPENERS:
             return True
@@ -176,9 +180,11 @@ class Place:
             return False
         return self._possessed or texts[self._cue.start - 1] in _DETERMINERS or texts[self._cue.end] == "of"
 
-    def _looks_like_verb(self) -> bool:
+    def _verb_likeness(self) -> float:
+        """The strain of taking the word as a noun."""
         wording = self._wording
         if self._possessed or wording.texts[self._cue.start - 1] in _DETERMINERS or english.verb_of(self._word.stem):
-            return False
-        supported = not self.on_left and wording.text_before(self._left) in english.DO
-        return supported or wording.text_before(self._cue.start) in ("who", "that", "what")
+            return 0
+        if not self.on_left and wording.text_before(self._left) in english.DO and self._after == NOWHERE:
+            return 2 * _WRONG
+        return _ODD * (wording.text_before(self._cue.start) in ("who", "that", "what"))

@@ -22,7 +22,10 @@ class Tenses:
         self._date = moments[0].value if moments else None
         self._stated: dict[int, str] = {}
         for at, word in enumerate(wording.words):
-            if word.mark in _TIMES and wording.asking(at) and (link := self.link_for(at)):
+            in_condition = at >= reading.right and any(
+                later.content for later in wording.words[at : at + 5] if later.clause == word.clause
+            )
+            if word.mark in _TIMES and wording.asking(at) and not in_condition and (link := self.link_for(at)):
                 self._stated.setdefault(link.at, _TIMES[word.mark])
         lasting = [link for link in self._links if wording.ends.can_end(link.move)]
         for moment in moments:
@@ -40,7 +43,8 @@ class Tenses:
         tense = self._tense(link)
         if self._date and tense != "present":
             return self._date
-        return self._default or ("ever" if tense == "past" else "now")
+        began = link.sense is not None and link.sense.change == "starts"  # whoever took it over has it
+        return self._default or ("ever" if tense == "past" and not began else "now")
 
     def link_for(self, position: int) -> Link | None:
         """The step that a word such as "former" or "ultimately" qualifies: the next, or else the verb before it."""

@@ -50,7 +50,7 @@ class Wording(Sentence):
 
         self.avoided = self._set_aside(lambda at: words[at].mark is Mark.EXCEPT)
         self.before = self._set_aside(lambda at: self.texts[at] in ("before", "prior"))
-        self.after = self._set_aside(lambda at: self.texts[at] == "after")
+        self.after = self._set_aside(lambda at: self.texts[at] == "after" or self._taken_over(at))
         self.companions = [  # as in "who founded it with Ila?"
             each
             for each in self.mentions
@@ -86,6 +86,12 @@ class Wording(Sentence):
             self.head = None
         for at in mention.span:
             self.words[at].named, self.texts[at] = True, ""
+
+    def _taken_over(self, position: int) -> bool:
+        """Whether this is the "from" of "who took it over from Ila?"."""
+        begins = any(sense.change == "starts" for cue in self.cues if cue.at < position for sense in cue.senses)
+        somebody = any(each.start == position + 1 and each.type in self.ends.persons for each in self.mentions)
+        return self.texts[position] == "from" and begins and somebody
 
     def _pronouns(self) -> Iterator[Mention]:
         """A pronoun past a pause may stand for a name before it: "Ila is away. Who manages her team?"."""
