@@ -7,18 +7,17 @@ from typing import Protocol
 
 import apsw
 
-from extractors.model import Page
 from graphsvc.config import Config
 from graphsvc.errors import GraphsvcError
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Triple
 from graphsvc.index.linker import Linker
-from graphsvc.index.loading import File, load, set_page
+from graphsvc.index.loading import File, load
 from graphsvc.index.storing import PageStore
 from graphsvc.vault import Stamp, digest
 
 Progress = Callable[[int, int], None]  # files done, files to do
-Extracted = Mapping[tuple[str, str], Page]  # pages that are already extracted, by slug and digest
+Extracted = Mapping[tuple[str, str], File]  # files that are already extracted, by slug and digest
 
 # A file this fresh could change again without its mtime moving, so the next scan reads it once more.
 _SETTLED_NS = 50_000_000
@@ -90,7 +89,7 @@ class Indexer:
         linker = Linker(self.db, self.config, remember=remember_edges)
         store = PageStore(self.db, linker, private=self.pages.private)
         files = self._read(changed, gone, extracted or {})
-        for batch in load(files, len(changed), self.config):
+        for batch in load(files, len(changed) - len(extracted or ()), self.config):
             store.store(batch)
             update.stored += len(batch)
             if progress:
@@ -146,8 +145,8 @@ class Indexer:
                 (file.mtime_ns, file.size, slug, file.digest),
             )
             if not self.db.changes():
-                if page := extracted.get((slug, file.digest)):
-                    set_page(file, page)
+                if known := extracted.get((slug, file.digest)):
+                    file.data, file.page, file.claims = b"", known.page, known.claims
                 yield file
 
     def _advance(self, counter: str) -> None:

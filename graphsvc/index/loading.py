@@ -56,10 +56,6 @@ def _is_plain_link(claim: Claim) -> bool:
     return claim.relation == UNTYPED and claim.source.form is Form.SELF and claim.stance is Stance.ASSERTED
 
 
-def set_page(file: File, page: Page) -> None:
-    file.data, file.claims, file.page = b"", claims.encode(page.claims), msgspec.structs.replace(page, claims=[])
-
-
 def load(files: Iterable[File], count: int, config: Config) -> Iterator[list[File]]:
     """Extract `count` files or fewer, in batches and in order."""
     remaining = iter(files)
@@ -84,9 +80,11 @@ def _extract(files: list[File], config: Config) -> list[File]:
     for file in files:
         if file.page is None and not file.error:
             try:
-                set_page(file, read_page(file.slug, file.data, config))
+                file.page = read_page(file.slug, file.data, config)
+                file.claims, file.page.claims = claims.encode(file.page.claims), []
             except Exception as error:  # even a fault of ours on one page must not stop the others
-                file.data, file.error = b"", str(error).removeprefix(f"{file.slug}: ") or repr(error)
+                file.error = str(error).removeprefix(f"{file.slug}: ") or repr(error)
+            file.data = b""
     return files
 
 

@@ -7,13 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from extractors.model import Page
 from graphsvc.config import Config
 from graphsvc.errors import GraphsvcError, NotAllowed, StorageFailure, TooLarge
 from graphsvc.index.changes import EdgeChanges
 from graphsvc.index.graph import Graph
 from graphsvc.index.indexer import Progress, Update
-from graphsvc.index.loading import read_page
+from graphsvc.index.loading import File, load, read_page
 from graphsvc.index.store import Index
 from graphsvc.records import Edge
 from graphsvc.service.grant import OWNER, Grant
@@ -101,14 +100,19 @@ class Service:
         """Make one commit, all or nothing. `prepare` runs under the vault's lock, so what it reads stays true."""
         with self.workspace.writing() as vault, (index := self.index).exclusive():
             changes = prepare()
-            pages = {slug: page for slug, data in changes.items() if (page := self.admit(slug, data))}
+            for slug, data in changes.items():
+                self.check_writable(slug)
+                if data and len(data) > MAX_PAGE_BYTES:
+                    raise TooLarge(f"{slug} would be {len(data):,} bytes, and a page may have 5 MB. Split it.")
+            files = self._extract({slug: data for slug, data in changes.items() if data is not None})
             # Edges are reported against the files that are being replaced, even if those were edited a moment ago.
             index.catch_up(changes)
             commit = vault.commit(changes, message, self.grant.name)
-            etags = {slug: digest(data) for slug, data in changes.items() if data is not None}
-            warnings = [f"{slug}:{note.line}: {note.message}" for slug, page in pages.items() for note in page.warnings]
+            warnings = [
+                f"{file.slug}:{note.line}: {note.message}" for file in files if file.page for note in file.page.warnings
+            ]
             try:
-                edges = index.take_in(changes, {(slug, etags[slug]): page for slug, page in pages.items()})
+                edges = index.take_in(changes, {(file.slug, file.digest): file for file in files})
             except StorageFailure as error:
                 edges = EdgeChanges()
                 warnings.append(f"The pages are saved and committed, but their edges are not known yet. {error}")
@@ -120,10 +124,9 @@ class Service:
                 f" The first {MAX_LISTED_EDGES} of each are listed."
             )
         added, removed, changed = (each[:MAX_LISTED_EDGES] for each in listed)
-        return Written(commit, etags, added, removed, changed, warnings)
+        return Written(commit, {file.slug: file.digest for file in files}, added, removed, changed, warnings)
 
-    def admit(self, slug: str, data: bytes | None) -> Page | None:
-        """Refuse a change that is outside the grant or that the index could not take in."""
+    def check_writable(self, slug: str) -> None:
         if not self.grant.write.prefixes:
             raise NotAllowed("Writing is not allowed here: the server or your token is read-only.")
         if self.project and not self.grant.read.covers(slug):
@@ -134,12 +137,15 @@ class Service:
             raise NotAllowed(f"You may not write {slug!r}. Ask for a token whose --write covers it.")
         vault = self.workspace.vault
         vault.check_slug(slug)
-        if data is not None and len(data) > MAX_PAGE_BYTES:
-            raise TooLarge(f"{slug} would be {len(data)} bytes, and the limit is {MAX_PAGE_BYTES}. Split the page.")
-        page = None if data is None else read_page(slug, data, self.config)
-        if not self.grant.read.private:
-            if page and page.private:
-                raise NotAllowed(f"{slug} is marked private. Writing it takes a token made with --private.")
-            if vault.stamp(slug) and self.read_file(slug) is None:
-                raise NotAllowed(f"You may not write {slug!r}. Choose another slug.")
-        return page
+        if not self.grant.read.private and vault.stamp(slug) and self.read_file(slug) is None:
+            raise NotAllowed(f"You may not write {slug!r}. Choose another slug.")
+
+    def _extract(self, pages: Mapping[str, bytes]) -> list[File]:
+        """Refuses a page that the index could not take in, or that this caller could not read back."""
+        unread = (File(slug, 0, len(data), digest(data), data) for slug, data in pages.items())
+        files = [file for batch in load(unread, len(pages), self.config) for file in batch]
+        for file in files:
+            page = file.page or read_page(file.slug, pages[file.slug], self.config)  # which raises the cause
+            if page.private and not self.grant.read.private:
+                raise NotAllowed(f"{file.slug} is marked private. Writing it takes a token made with --private.")
+        return files

@@ -92,7 +92,7 @@ def _check(service: Service, request: Rename) -> None:
     if request.to.endswith(".md") and not request.slug.endswith(".md"):
         raise InvalidInput(f"to: a slug has no .md. Write {request.to.removesuffix('.md')!r}.")
     for slug in (request.slug, request.to):
-        service.admit(slug, None)
+        service.check_writable(slug)
     if service.read_file(request.to) is not None:
         raise Conflict(f"{request.to} already exists. Choose another slug, or delete that page first.")
 

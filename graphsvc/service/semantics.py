@@ -1,38 +1,14 @@
-"""Keeps the vectors of every open index up to date in the background."""
+"""What the service asks of search by meaning."""
 
-import atexit
-import logging
-import os
-import sys
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphsvc.config import Config
-from graphsvc.errors import GraphsvcError
-from graphsvc.index.excerpts import count_excerpts
 from graphsvc.index.indexer import Progress
 from graphsvc.index.store import Index
-from graphsvc.retrieval.vectors import Embedder, Unavailable, Vectors
-from graphsvc.retrieval.vectors.filling import Filler
-from graphsvc.retrieval.vectors.loading import Loader, ModelFiles
-from graphsvc.retrieval.vectors.reranker import RERANKER_FILES, Reranker
 from graphsvc.vault import Vault
 
-_log = logging.getLogger(__name__)
-_GATHER_SECONDS = 0.05  # writes that come together are embedded together, and a command that only writes has gone
-_RETRY_SECONDS = 15
-_STOP_SECONDS = 3
-_NICENESS = 5  # any lower a priority, and a busy machine starves it while it holds a lock
-_IDLE_SECONDS = 5
-_IDLE_THREADS = 2
-_SMALL_BACKLOG = 3000
-_SETTLE_SECONDS = 15
-_DOWNLOAD_SECONDS = 30
-_DOWNLOAD_REST_SECONDS = 600
+if TYPE_CHECKING:
+    from graphsvc.retrieval.vectors import Vectors
 
 
 class Pending(NamedTuple):
@@ -41,157 +17,35 @@ class Pending(NamedTuple):
 
 
 class Semantics:
-    """One for a workspace. It is cheap to make, and does nothing until it is woken."""
+    """As it is with vectors off. `Embedding` does the work, and is kept apart because numpy is slow to import."""
 
-    def __init__(self, vault: Vault, config: Config, *, enabled: bool) -> None:
-        self.enabled = enabled
-        self._reranks = config.rerank.enabled
-        self._embedder = Embedder(vault, config.embedding)
-        self._reranker = Loader(ModelFiles(vault.root, config.rerank.model, RERANKER_FILES), Reranker)
-        self._closed = threading.Event()
-        self._filler = Filler(self._embedder, self._closed.is_set)
-        self._changed = threading.Condition()
-        self._woken: dict[Index, None] = {}  # in the order of their turns
-        self._worker: threading.Thread | None = None
-        self._started = False
-        self._is_local = config.embedding.url is None
-        self._asked_at = float("-inf")
-
-    def vectors(self, index: Index) -> Vectors | None:
+    def vectors(self, index: Index) -> "Vectors | None":
         """For one question."""
-        if not self.enabled:
-            return None
-        self.start()
-        self._asked_at = time.monotonic()
-        return Vectors(self._embedder, self._reranker, partial(self.wake, index))
+        return None
 
     def start(self) -> None:
         """Begin to load the models, so that it overlaps whatever the caller does next."""
-        if self.enabled and not self._started:
-            self._started = True
-            atexit.register(self.close)
-            self._embedder.start()
-            if self._reranks:
-                self._reranker.start()
 
     def wake(self, index: Index) -> None:
         """This index may have changed. Returns at once."""
-        with self._changed:
-            if self.enabled and not self._closed.is_set():
-                self._woken[index] = None
-                self._changed.notify()
-                if self._worker is None:
-                    self._worker = threading.Thread(target=self._work, name="embed", daemon=True)
-                    self._worker.start()
 
     def pending(self, index: Index) -> Pending:
-        """While there is no model, everything is."""
-        if not self.enabled:
-            return Pending(0, 0)
-        self.start()
-        if (pending := self._count_pending(index)).vectors:
-            self.wake(index)
-        return pending
+        return Pending(0, 0)
 
     def wait(self, index: Index, progress: Progress | None = None) -> str | None:
         """Returns when nothing is pending, or with the reason why a model cannot be used."""
-        if not self.enabled:
-            return None
-        self.start()
-        try:
-            self._embedder.encoder(patience=None)
-            self._fill(index, progress, deadline=float("inf"))
-            if self._reranks:
-                self._reranker.get(patience=None)
-        except Unavailable as error:
-            return str(error)
         return None
 
     def settle(self, index: Index, *, rerank: bool = False) -> None:
         """For a process that asks once and goes: a short wait for the models, and for a small backlog of vectors."""
-        if not self.enabled:
-            return
-        self.start()
-        with suppress(Unavailable, OSError):  # the reply will say what is missing
-            if 0 < self._count_pending(index).vectors <= _SMALL_BACKLOG:
-                self._await_download()
-                self._embedder.embed(["a trial"], keep=False)  # quick to fail, where a batch would be patient
-                self._fill(index, None, deadline=time.monotonic() + _SETTLE_SECONDS)
-            if rerank or self._reranks:
-                self._reranker.get(_DOWNLOAD_SECONDS)
 
     def close(self) -> None:
-        with self._changed:
-            self._closed.set()
-            self._changed.notify()
-        self._reranker.close()
-        self._embedder.close()
-        if self._worker and self._worker is not threading.current_thread():
-            self._worker.join(_STOP_SECONDS)
-        atexit.unregister(self.close)
+        """Stop the background work."""
 
-    def _count_pending(self, index: Index) -> Pending:
-        with index.reading() as graph:
-            with suppress(Unavailable), self._embedder.matrix(graph) as matrix, matrix.lock:
-                return Pending(len(matrix.pending_leads()), matrix.pending)
-            return graph.cached("excerpts", graph.generation, lambda: Pending(*count_excerpts(graph.db)))
 
-    def _await_download(self) -> None:
-        """A wait that came to nothing is noted, so that a machine with no network does not wait at every question."""
-        note = self._embedder.folder() / "no-download"
-        rested = not note.exists() or time.time() - note.stat().st_mtime > _DOWNLOAD_REST_SECONDS
-        try:
-            self._embedder.encoder(_DOWNLOAD_SECONDS if rested else 0)
-        except Unavailable:
-            if rested:
-                note.touch()
-            raise
+def open_semantics(vault: Vault, config: Config, *, enabled: bool) -> Semantics:
+    if not enabled:
+        return Semantics()
+    from graphsvc.service.embedding import Embedding
 
-    def _fill(self, index: Index, progress: Progress | None, deadline: float) -> None:
-        """On every core, since the caller is waiting."""
-        total = left = self._count_pending(index).vectors
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
-            while left and time.monotonic() < deadline and not self._closed.is_set():
-                left = self._filler.step(index, threads.map)
-                total = max(total, left)
-                if progress:
-                    progress(total - left, total)
-        self._filler.sweep(index)
-
-    def _work(self) -> None:
-        if self._closed.wait(_GATHER_SECONDS):
-            return
-        self.start()  # first, because a thread inherits its starter's priority
-        if sys.platform == "linux":  # elsewhere a priority belongs to the whole process
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
-        with ThreadPoolExecutor(_IDLE_THREADS) as threads:
-            self._take_turns(threads)
-
-    def _take_turns(self, threads: ThreadPoolExecutor) -> None:
-        logged = ""
-        while index := self._next_woken():
-            try:
-                self._embedder.encoder(patience=None)
-                # A second core is taken only while no question wants it.
-                is_idle = self._is_local and time.monotonic() - self._asked_at > _IDLE_SECONDS
-                if self._filler.step(index, threads.map if is_idle else map):
-                    self.wake(index)
-                else:
-                    self._filler.sweep(index)
-                    self._closed.wait(_GATHER_SECONDS)
-            except Exception as error:  # its cause may get mended, so the thread lives on
-                if str(error) != logged and not self._closed.is_set():
-                    logged = str(error)
-                    _log.warning("Vectors are on hold: %s", error, exc_info=not isinstance(error, GraphsvcError))
-                self.wake(index)
-                self._closed.wait(getattr(error, "retry_after", _RETRY_SECONDS))
-
-    def _next_woken(self) -> Index | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._woken or self._closed.is_set())
-            if self._closed.is_set():
-                return None
-            index = next(iter(self._woken))
-            del self._woken[index]
-            return index
+    return Embedding(vault, config)

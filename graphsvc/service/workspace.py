@@ -12,7 +12,7 @@ from graphsvc.errors import Busy, InvalidInput
 from graphsvc.index.indexer import PageFilter
 from graphsvc.index.store import INDEX_FOLDER, Index
 from graphsvc.service.grant import EVERY_PAGE, NO_PAGE, grant_of
-from graphsvc.service.semantics import Semantics
+from graphsvc.service.semantics import Semantics, open_semantics
 from graphsvc.service.tokens import Tokens
 from graphsvc.vault import Vault
 
@@ -108,7 +108,7 @@ class Workspace:
         config = load_config(self.root)
         vault = Vault(self.root, config)
         vault.recover()
-        return _Opened(stamp, config, vault, Semantics(vault, config, enabled=self._vectors))
+        return _Opened(stamp, config, vault, open_semantics(vault, config, enabled=self._vectors))
 
     def _config_stamp(self) -> tuple[int, ...]:
         try:

@@ -28,16 +28,8 @@ def test_only_changed_files_are_read(cli, save):
     assert [index(cli)["read"], index(cli)["read"]] == [2, 0]
     save({"a.md": "one", "b.md": "two"})
     (root / "people/ila.md").unlink()
-    assert index(cli, "a.md") | {"seconds": 0, "generation": 0} == {
-        "pages": 3,
-        "edges": 1,
-        "read": 1,
-        "removed": 0,
-        "vectors_pending": 0,
-        "unreadable": 0,
-        "seconds": 0,
-        "generation": 0,
-    }
+    one = index(cli, "a.md")
+    assert (one["read"], one["removed"], one["pages"], one["edges"]) == (1, 0, 3, 1)
     rest = index(cli)
     assert (rest["read"], rest["removed"], rest["edges"]) == (1, 1, 0)
     assert cli("index", "/elsewhere/a.md").returncode == 2

@@ -4,7 +4,7 @@ import time
 import apsw
 
 from graphsvc.retrieval.vectors import filling
-from graphsvc.service import semantics
+from graphsvc.service import embedding
 from graphsvc.service.core import Service
 from graphsvc.service.status import status
 
@@ -100,7 +100,7 @@ def test_vectors_of_old_text_do_not_pile_up(open_vault, save, root, endpoint, mo
 def test_a_command_that_asks_once_embeds_a_small_vault_but_not_a_large_one(save, cli, endpoint, monkeypatch):
     save(PAGES | endpoint.config)
     with monkeypatch.context() as patch:
-        patch.setattr(semantics, "_SMALL_BACKLOG", 2)
+        patch.setattr(embedding, "_SMALL_BACKLOG", 2)
         assert "pending" in cli("ask", "physician", "--json").stdout
     printed = cli("ask", "physician", "--json").stdout
     assert "pending" not in printed
