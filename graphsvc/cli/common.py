@@ -51,6 +51,12 @@ def open_project(vault: Path | None, project: str | None, *, vectors: bool = Fal
         yield service
 
 
+def slug_named(service: Service, page: str) -> str:
+    """A page may be named by its slug or by its file, as a shell completes it."""
+    in_vault = Path(page).is_file() and service.workspace.vault.layout.slug_of(str(Path(page).resolve()))
+    return in_vault or page.removesuffix(".md")
+
+
 def print_json(value: object, service: Service | None = None) -> None:
     """With `service`, the object gains its `scope`."""
     if service:

@@ -1,15 +1,13 @@
 """`graphsvc history`, `show`, `revert`, `log`, `diff` and `checkpoint`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, warn
+from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, slug_named, warn
 from graphsvc.service import diffs
 from graphsvc.service import history as past
-from graphsvc.service.core import Service
 
 Page = Annotated[str, Parameter(help="A slug, or the page's file.")]
 Commit = Annotated[str, Parameter(help="A commit id, or a name such as HEAD~2.")]
@@ -20,7 +18,7 @@ _MORE = "There are more. Raise --limit to see them."
 def history(page: Page, /, *, limit: Limit = 100, json: JsonOption = False, vault: VaultOption = None) -> None:
     """List a page's versions, newest first."""
     with open_service(vault, refresh=False) as service:
-        found = past.page_history(service, _slug(service, page), limit=limit)
+        found = past.page_history(service, slug_named(service, page), limit=limit)
     if json:
         print_json(found)
         return
@@ -35,7 +33,7 @@ def history(page: Page, /, *, limit: Limit = 100, json: JsonOption = False, vaul
 def show(page: Page, commit: Commit = "HEAD", /, *, vault: VaultOption = None) -> None:
     """Print a page as it was at a commit."""
     with open_service(vault, refresh=False) as service:
-        data = past.page_at(service, _slug(service, page), commit).data
+        data = past.page_at(service, slug_named(service, page), commit).data
     if sys.stdout.isatty():
         say(data.decode(errors="replace"))
     else:
@@ -45,7 +43,7 @@ def show(page: Page, commit: Commit = "HEAD", /, *, vault: VaultOption = None) -
 def revert(page: Page, commit: Commit, /, *, json: JsonOption = False, vault: VaultOption = None) -> None:
     """Bring back a page's text from a commit, as a new version. This also undoes a deletion."""
     with open_service(vault) as service:
-        written = past.restore_page(service, slug := _slug(service, page), commit)
+        written = past.restore_page(service, slug := slug_named(service, page), commit)
     if json:
         print_json(written)
     else:
@@ -77,7 +75,7 @@ def log(
         Only those of this person or token.
     """
     with open_service(vault, refresh=False) as service:
-        slug = page and _slug(service, page)
+        slug = page and slug_named(service, page)
         found = past.operation_log(service, since=since, until=until, page=slug, author=author, limit=limit)
     if json:
         print_json(found)
@@ -115,11 +113,6 @@ def checkpoint(
         say(f"Committed {len(made.pages)} file(s) in {', '.join(commit[:10] for commit in made.commits)}.")
     else:
         say("Nothing to commit.")
-
-
-def _slug(service: Service, page: str) -> str:
-    in_vault = Path(page).is_file() and service.workspace.vault.layout.slug_of(str(Path(page).resolve()))
-    return in_vault or page.removesuffix(".md")
 
 
 def _heading(entry: past.Version | past.Operation) -> str:
