@@ -1,7 +1,7 @@
 """Typed claims from running text, by a small grammar that the schema's phrases drive.
 
-A sentence goes through `tokens`, `chunks`, `tagging` and `clauses`. `sites` then applies `rules.toml` at each cue,
-`referents` says whom the ends mean, and `stance` and `tenure` whether and when the statement holds.
+A sentence that passes `screening` goes through `tokens`, `chunks`, `tagging` and `clauses`. `finder` then applies
+`rules.toml` at each cue, `referents` says whom the ends mean, and `stance` and `tenure` whether and when it holds.
 """
 
 from extractors.prose.reading import PRESENCE_RULE, prose_claims

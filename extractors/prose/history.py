@@ -18,7 +18,7 @@ def with_consequences(claims: list[Claim], schema: Schema) -> list[Claim]:
     ties: _Ties = defaultdict(lambda: defaultdict(list))
     said: list[Claim] = []
     unsaid: list[Claim] = []
-    for claim in claims:
+    for claim in _with_returns(claims):
         (unsaid if UNSAID_REF in (claim.source, claim.target) else said).append(claim)
     for claim in said:
         if claim.source == THIS_PAGE and claim.stance is Stance.ASSERTED:
@@ -35,6 +35,21 @@ def with_consequences(claims: list[Claim], schema: Schema) -> list[Claim]:
         if relation.also_ends and (departure := _departure(ties[name])):
             said += [end for other in relation.also_ends for end in _ended_by(departure, departure.until, ties[other])]
     return said
+
+
+def _with_returns(claims: list[Claim]) -> list[Claim]:
+    """In "left Tolvex but later rejoined" no date orders the two, so the end is made to count for less."""
+    returns = {
+        (claim.line, claim.source, claim.relation, claim.target)
+        for claim in claims
+        if claim.rule.endswith("earlier object") and not (claim.ended or claim.since or claim.reason)
+    }
+    return [
+        replace(claim, strength=Strength.HINT)
+        if claim.ended and (claim.line, claim.source, claim.relation, claim.target) in returns
+        else claim
+        for claim in claims
+    ]
 
 
 def _key(ref: Ref) -> str:

@@ -122,6 +122,8 @@ class Lexicon:
             for text in entries(listing):
                 for word in self._verbs(text) if mark in _VERB_MARKS else [self._word(text)]:
                     word.marks.add(mark)
+                    if text.endswith("ly") and not word.tag:
+                        word.tag = "a"
         for kind, tag in (("transparent", "k"), ("plain", "x"), ("honorifics", "x")):
             for text in entries(english()["nouns"][kind]):
                 self._noun(text, tag).marks.add(kind)

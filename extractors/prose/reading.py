@@ -8,6 +8,7 @@ from msgspec import structs
 from extractors.blocks import Block
 from extractors.model import Claim, Ref, Stance, Strength
 from extractors.prose.clauses import PAGE, Tense
+from extractors.prose.finder import find_sites
 from extractors.prose.history import with_consequences
 from extractors.prose.lexicon import Change, lexicon_for
 from extractors.prose.names import own_ref
@@ -15,7 +16,7 @@ from extractors.prose.presence import is_record, witnesses
 from extractors.prose.referents import Context, Sentence
 from extractors.prose.screening import screen_for
 from extractors.prose.sentences import sentence_spans
-from extractors.prose.sites import End, Finder, Site
+from extractors.prose.sites import End, Site
 from extractors.prose.stance import PAST, doubt, marks_between
 from extractors.prose.tenure import Timer
 from extractors.schema import Schema
@@ -65,9 +66,8 @@ def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
 
 
 def _stated(sentence: Sentence) -> Iterator[Claim]:
-    sites = Finder(sentence).sites()
-    for site in sites:
-        if len(site.holders) * len(site.others) > _MAX_PAIRS or _is_explained_away(sentence, site):
+    for site in find_sites(sentence):
+        if not 0 < len(site.holders) * len(site.others) <= _MAX_PAIRS or _is_explained_away(sentence, site):
             continue
         for holder in site.holders:
             for other in site.others:
@@ -104,7 +104,7 @@ def _claims(sentence: Sentence, site: Site, holder: End, other: End) -> Iterator
     if not pairs:
         return
     parse, cue, date = sentence.parse, site.cue, sentence.block.date
-    clause = site.clause if site.clause and site.clause.verb == site.at else holder.clause
+    clause = site.own_clause or holder.clause
     ends = (holder.at, PAGE if other.sentence else other.at)
     timer = Timer(sentence, site, clause, max(ends))
     relation = sentence.context.lexicon.schema.relations[cue.relation]

@@ -53,6 +53,7 @@ Condition = Literal[
 ]
 
 WRITTEN = ("list", "one", "name")  # what stands at the `@`
+_REACH = 32  # how many chunks before a phrase a pattern may see
 _NAME = re.compile(r"[a-z_]+")
 _UNBOUNDED = re.compile(r"[*+]|\{\d*,\}")
 
@@ -86,6 +87,23 @@ class Rule:
     before: re.Pattern[str] | None
     inside: re.Pattern[str] | None
     after: re.Pattern[str] | None
+
+    def match(self, tags: str, start: int, cue: int) -> int | None:
+        """None if the rule does not fit the cue, whose phrase begins at `start`. Else where its `@` stands, if any."""
+        found = 0
+        if self.after:
+            if not (match := self.after.match(tags, cue + 1)):
+                return None
+            found = match.start(1) if match.lastindex else found
+        if self.inside:
+            if not (match := self.inside.search(tags, start, cue)):
+                return None
+            found = match.start(1) if match.lastindex else found
+        if self.before:
+            if not (match := self.before.search(tags, max(0, start - _REACH), start)):
+                return None
+            found = match.start(1) if match.lastindex else found
+        return found
 
 
 def compile_rules(source: str) -> list[Rule]:

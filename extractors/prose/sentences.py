@@ -40,7 +40,8 @@ def _ends_sentence(text: str, mark: int, after: int, closes_link: bool) -> bool:
     if text[mark] == "\n":
         # A wrapped line goes on, even into a name. Notes written one to a line have short lines and no full stops.
         is_short = mark < 60 or text.find("\n", mark - 60, mark) >= 0
-        return before.endswith("  ") or (is_short and not _UNFINISHED.search(before.rstrip()))
+        is_note = is_short and not text.endswith(".")
+        return before.endswith("  ") or (is_note and not _UNFINISHED.search(before.rstrip()))
     if text[mark] != ".":
         return True
     if closes_link or _COMPANY_SUFFIX.search(before[-5:]) or _ABBREVIATION.search(before[-7:]):

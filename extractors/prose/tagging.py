@@ -119,9 +119,11 @@ def _is_verb(chunk: Chunk, last: Chunk, following: Chunk) -> bool:
     expects_verb = last.tag in "mw" or last.word.text in _SUBJECT_PRONOUNS or last.word.text in ("do", "does", "did")
     if chunk.tag not in NOUNS:  # "back", "like"
         return bool(form & VerbForm.PARTICIPLE and last.tag == "b" and following.tag in "p;,n") or (
-            bool(form & VerbForm.BASE) and expects_verb and following.tag in "ECd"
+            bool(form & VerbForm.BASE)
+            and (expects_verb or (last.ref is not None and following.is_link))
+            and following.tag in "ECd"
         )
-    if expects_verb:
+    if expects_verb or ("doubting" in word.marks and following.tag in "wE" and last.tag != "s"):
         return True
     if last.tag in "ds":
         return last.word.text == "this" and bool(form & (VerbForm.PRESENT | VerbForm.PAST))

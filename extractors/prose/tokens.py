@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from extractors.prose.lexicon import Lexicon
 
@@ -17,7 +17,7 @@ class Tokenizer:
         from spacy.lang.en import English
         from spacy.matcher import PhraseMatcher
 
-        self._split: Any = English().tokenizer
+        self._split = cast("Any", English().tokenizer)
         self._columns = [self._split.vocab.strings[name] for name in ("IDX", "LENGTH")]  # names are slow to look up
         self._split.infix_finditer = _INFIXES.finditer
         self._split.max_cache_size = _CACHED_WORDS

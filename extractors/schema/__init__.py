@@ -1,5 +1,6 @@
 """Types and relations, declared once as data and read by extraction, planning and every interface."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache, cached_property
@@ -15,6 +16,9 @@ from extractors.names import field_key
 
 UNTYPED = "mentions"
 DEFAULT_TYPE = "note"
+
+_WORDING_KEY = re.compile(r"(?:phrases|roles|nouns|starts|ends|presence|absence|prepositions)$")
+_STARTS_WITH_WORD = re.compile(r"\w[^\s/]*(?:\s|$)")
 
 
 class NodeType(Struct, frozen=True, forbid_unknown_fields=True):
@@ -107,9 +111,12 @@ def load_schema(types: _Tables | None = None, relations: _Tables | None = None) 
     layers = [*_defaults(), {"types": types or {}, "relations": relations or {}}]
     schema = Schema(_declare("types", NodeType, layers), _declare("relations", Relation, layers))
     for name, relation in schema.relations.items():
-        for implied in relation.implies:
-            if implied not in schema.relations:
-                raise InvalidSchema(f"relations.{name}.implies: there is no relation {implied!r}")
+        for key in ("implies", "also_ends", "setting_of"):
+            if unknown := [other for other in getattr(relation, key) if other not in schema.relations]:
+                raise InvalidSchema(f"relations.{name}.{key}: there is no relation {unknown[0]!r}")
+        for key in filter(_WORDING_KEY.search, relation.__struct_fields__):
+            if odd := [wording for wording in getattr(relation, key) if not _STARTS_WITH_WORD.match(wording)]:
+                raise InvalidSchema(f"relations.{name}.{key}: {odd[0]!r} must start with a word, as 'work at' does")
     return schema
 
 

@@ -1,0 +1,105 @@
+"""What a rule's `when` can ask of a cue and of the place where it stands."""
+
+import re
+from functools import lru_cache
+
+from extractors.dates import read_tenure
+from extractors.prose.clauses import Clause, Kind, Parse
+from extractors.prose.lexicon import Cue
+from extractors.prose.sites import Site
+from extractors.prose.tags import NAMES, NOUN_PHRASE
+from extractors.schema import Schema
+
+_ACTIVE = frozenset(("active", "not passive"))
+_PASSIVE = frozenset(("passive",))
+_PLACES = frozenset(("at", "in", "on"))
+_NAME_AND_TIME = re.compile(r"pd?E[,<]?T")
+
+
+@lru_cache(maxsize=1 << 12)
+def of_cue(cue: Cue, schema: Schema) -> frozenset[str]:
+    relation = schema.relations[cue.relation]
+    return _holding(
+        {
+            "prepositional": bool(cue.prepositions),
+            "transitive": not cue.prepositions,
+            "takes object": cue.takes_object,
+            "elliptical": cue.elliptical,
+            "firm": not cue.loose,
+            "owned": cue.kind == "role" or "of" in cue.prepositions,  # "the CTO of Tolvex" is "Tolvex's CTO"
+            "mutual": "between" in cue.prepositions,
+            "any holder": not (relation.sources or relation.targets or cue.inverse),
+        }
+    )
+
+
+def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozenset[str]:
+    """`start` is that of the noun phrase which the cue at `at` heads."""
+    if clause and clause.verb == at:
+        return _PASSIVE if clause.passive else _ACTIVE
+    chunks, tags = parse.chunks, parse.tags
+    if tags[at] in "ops":
+        return _holding({"spanned": is_spanned(parse, at), "not object": _joins_names(parse, at)})
+    following = next((each for each in parse.clauses if each.verb > at and each.start <= at), None)
+    return _holding(
+        {
+            "not passive": True,
+            "not subject": following is None or following.kind is not Kind.MAIN or bool(following.subject),
+            "singular": not chunks[at].word.is_plural or chunks[start].word.text == "one of",
+            "bare": tags[start] != "d",
+            "definite": _is_definite(parse, at, start, clause),
+            "changing": clause is not None and bool(chunks[clause.verb].word.marks & {"beginning", "stopping"}),
+            "linked": "E" in tags[start:at] or tags[at + 1] in NAMES or "former" in chunks[start].word.marks,
+        }
+    )
+
+
+def is_piped(site: Site) -> bool:
+    """Whether the cue's preposition opens its clause, as in "for which she works" or "where she works"."""
+    cue, clause = site.cue, site.clause
+    if not (clause and clause.antecedent):
+        return False
+    is_place = site.tags[clause.start] == "r" and not cue.prepositions.isdisjoint(_PLACES)
+    complement = site.tags[site.at + 1]
+    is_whole = cue.takes_object or not (complement in NOUN_PHRASE or (cue.loose and complement == "p"))
+    return is_whole and (is_place or site.tags[clause.start - 1] == "Q")
+
+
+def is_spanned(parse: Parse, at: int) -> bool:
+    """Whether this is "at" or "for" a name over a range of dates, after a verb that states no relation there."""
+    found = _NAME_AND_TIME.match(parse.tags, at)
+    preposition = parse.chunks[at].word.text
+    clause = parse.clause_at(at) if found and preposition in ("at", "for") else None
+    if not (found and clause) or set(parse.tags[clause.verb : at]) & set("bzRN"):
+        return False
+    if any(preposition in cue.prepositions for cue in parse.chunks[clause.verb].word.verb_cues):
+        return False
+    time = parse.chunks[found.end() - 1]
+    tenure = read_tenure(parse.text[time.start : time.end])
+    return bool(tenure.since and tenure.until)
+
+
+def _holding(facts: dict[str, bool]) -> frozenset[str]:
+    return frozenset([name for name, holds in facts.items() if holds])
+
+
+def _is_definite(parse: Parse, at: int, start: int, clause: Clause | None) -> bool:
+    """Whether a role with no owner must be one of the page's: "the founder", "as an advisor", "was an investor"."""
+    tags = parse.tags
+    if parse.tag(start - 1) == "z" or tags[at + 1 : at + 3] == "wI":
+        return True
+    if "s" in tags[start:at]:
+        return False
+    is_predicate = clause is not None and clause.kind is Kind.MAIN and clause.group == clause.verb == start - 1
+    return parse.chunks[start].word.text not in ("a", "an") or (is_predicate and tags[at + 1] in ";,Ta")
+
+
+def _joins_names(parse: Parse, at: int) -> bool:
+    """Whether a preposition belongs to the name before it, and not to a verb as in "met Ila at Tolvex"."""
+    start = parse.start_of(at - 1)
+    if parse.tags[at] in "so" or at - 1 in parse.subjects or parse.tag(start - 1) == ";":
+        return True
+    if parse.chunks[at].word.text != "from" or parse.tag(start - 1) not in "pyn,":
+        return False
+    clause = parse.clause_at(at)
+    return clause is None or not any("from" in cue.prepositions for cue in parse.chunks[clause.verb].word.verb_cues)

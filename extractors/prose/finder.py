@@ -1,0 +1,112 @@
+"""Applying the rules at each cue of a sentence, from left to right."""
+
+import re
+from collections.abc import Iterator
+
+from extractors.prose import conditions
+from extractors.prose.clauses import Clause
+from extractors.prose.ends import Taker
+from extractors.prose.lexicon import Cue
+from extractors.prose.referents import Sentence
+from extractors.prose.rules import WRITTEN, Side, rules_for
+from extractors.prose.sites import End, Site
+from extractors.prose.tags import NAMES, PREPOSITIONS
+
+_FROM = frozenset(["from"])  # a noun with no preposition of its own comes "from" its holder
+_SETTING = re.compile(r"[dxkRNECsaTpoynQ,]{0,16}?Q(?:dxo)?(?=d?E)")
+_LIST_GOES_ON = re.compile(r"[,n][^;]{0,12}R")  # a later role may share this one's holder
+
+
+def find_sites(sentence: Sentence) -> list[Site]:
+    """The cues whose two ends were both found."""
+    return _Finder(sentence).sites()
+
+
+class _Finder:
+    def __init__(self, sentence: Sentence) -> None:
+        self._lexicon = sentence.context.lexicon
+        self._parse = sentence.parse
+        self._prepositions = [
+            (at, chunk.word.text) for at, chunk in enumerate(self._parse.chunks) if chunk.tag in PREPOSITIONS
+        ]
+        self._marked: dict[frozenset[str], str] = {}
+        self._done: list[Site] = []
+        self._taker = Taker(sentence, self._done, find_sites)
+
+    def sites(self) -> list[Site]:
+        parse, tags = self._parse, self._parse.tags
+        verbs = {clause.verb: clause for clause in parse.clauses}
+        for at, chunk in enumerate(parse.chunks):
+            word = chunk.word
+            if at in verbs:
+                if word.verb_cues and ("homograph" not in word.marks or verbs[at].governor):
+                    self._try(word.verb_cues, at, at, verbs[at])
+            elif not word.noun_cues:
+                continue
+            elif chunk.tag in "ops":
+                if "E" in tags[at + 1 : at + 3] and (parse.tag(at - 1) in NAMES or conditions.is_spanned(parse, at)):
+                    self._try(word.noun_cues, at, max(0, at - 1), parse.clause_at(at))
+            elif chunk.tag in "RN" and self._is_head(at):
+                self._try(word.noun_cues, at, parse.start_of(at), parse.clause_at(at))
+        sites = [site for site in self._done if site.holders and site.others]
+        return sites + [setting for site in sites for setting in self._settings(site)]
+
+    def _is_head(self, at: int) -> bool:
+        """In "investor day" the role only describes another noun."""
+        parse = self._parse
+        return parse.tags[at + 1] not in "xks" or "honorifics" in parse.chunks[at + 1].word.marks
+
+    def _try(self, cues: list[Cue], at: int, start: int, clause: Clause | None) -> None:
+        shared = conditions.of_place(self._parse, at, start, clause)
+        found = []
+        for cue in cues:
+            prepositions = _FROM if cue.kind == "noun" and not cue.prepositions else cue.prepositions
+            site = Site(cue, at, start, clause, self._tags_for(prepositions))
+            holding = shared | conditions.of_cue(cue, self._lexicon.schema)
+            if conditions.is_piped(site):
+                holding |= {"piped"}
+            site.others = self._ends(site, "other", holding)
+            if site.others or (cue.kind in ("role", "title") and _LIST_GOES_ON.search(site.tags, at)):
+                site.holders = self._ends(site, "holder", holding)
+                found.append(site)
+        # "The acquisition of Tolvex" is the deed, and not something that Tolvex acquired.
+        deeds = {site.cue.relation for site in found if _is_deed(site.cue)}
+        self._done += [site for site in found if site.cue.relation not in deeds or _is_deed(site.cue)]
+
+    def _tags_for(self, prepositions: frozenset[str]) -> str:
+        if prepositions not in self._marked:
+            tags = self._parse.tags
+            for at, text in self._prepositions:
+                if text in prepositions:
+                    tags = f"{tags[:at]}Q{tags[at + 1 :]}"
+            self._marked[prepositions] = tags
+        return self._marked[prepositions]
+
+    def _ends(self, site: Site, side: Side, holding: frozenset[str]) -> list[End]:
+        found: list[End] = []
+        for rule in rules_for(site.cue.kind, side, holding):
+            is_written = rule.text.takes in WRITTEN
+            if (found and not is_written) or (at := rule.match(site.tags, site.start, site.at)) is None:
+                continue
+            ends = self._taker.take(rule, site, at)
+            if side == "holder" and ends and "mutual" not in rule.when:
+                taken = {end.at for end in site.others if end.sentence is None}
+                if not (ends := [end for end in ends if end.at not in taken]):
+                    continue
+            found += ends
+            if not rule.text.goes_on or (ends and not is_written):
+                break
+        return found
+
+    def _settings(self, site: Site) -> Iterator[Site]:
+        """In "Ila made the call at the review", the review is where it was decided."""
+        for cue in self._lexicon.settings.get(site.cue.relation, ()):
+            tags = self._tags_for(cue.prepositions)
+            if found := _SETTING.match(tags, site.at + 1):
+                others = [End(at, "setting") for at in self._parse.list_from(found.end(), tags, ())[:1]]
+                holders = site.others if site.cue.inverse else site.holders
+                yield Site(cue, site.at, site.start, site.clause, tags, holders, others)
+
+
+def _is_deed(cue: Cue) -> bool:
+    return cue.kind == "noun" and bool(cue.prepositions)

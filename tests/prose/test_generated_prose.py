@@ -1,0 +1,60 @@
+"""No text makes the grammar crash or take more than linear time."""
+
+import random
+import subprocess
+import sys
+import time
+
+import pytest
+
+from extractors.prose.lexicon import lexicon_for
+from extractors.schema import load_schema
+
+GLUE = (
+    "[[Tolvex]] [[Oren]] Quarn Ila she it her its the a , , and ( ) : ; . ? 's of at as by to who which where 2020 ex-"
+)
+
+
+@pytest.mark.parametrize("kind", ["person", "company", "meeting", "decision", "note"])
+def test_any_string_of_known_words_is_read(claims, kind):
+    rng = random.Random(kind)
+    words, glue = sorted(lexicon_for(load_schema()).words), GLUE.split()
+    found = 0
+    for _ in range(60):
+        lines = [
+            " ".join(rng.choice(rng.choice((words, glue, glue))) for _ in range(rng.randint(1, 14))) for _ in range(25)
+        ]
+        found += len(claims("\n\n".join(rng.choice(("", "", "- 2024-03-01: ")) + line for line in lines), kind))
+    assert found
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "advises [[Tolvex]] and ",
+        "[[Oren]], founder of ",
+        "[[Oren]] and ",
+        "CEO of Sales and Head of ",
+        "worked in sales in 2020 as CTO ",
+        "to help to found ",
+        "She joined [[Tolvex]]. She left. It owns it. ",
+        "((((, a ",
+        "decided to at the by a, ",
+    ],
+)
+def test_time_grows_with_the_text(claims, piece):
+    def cost(size):
+        started = time.process_time()
+        claims(f"She {piece * (size // len(piece))} advises [[Quarn]].", "meeting")
+        return time.process_time() - started
+
+    cost(100)
+    assert cost(24_000) < 16 * max(cost(4_000), 0.02)
+
+
+def test_a_page_without_claims_does_not_load_spacy():
+    script = (
+        "import sys; from extractors.page import extract; from extractors.schema import load_schema;"
+        "extract('a', 'The weather was fine. See [[b]].', load_schema()); sys.exit('spacy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
