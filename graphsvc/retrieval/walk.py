@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -16,9 +16,10 @@ from graphsvc.retrieval.walk_steps import Hop, Move, Repeat
 
 MAX_WALK_EDGES = 500_000
 MAX_WALK_SECONDS = 5
+_order = attrgetter("depth", "slug")
 
 
-class Answer(Struct, omit_defaults=True):
+class Answer(Struct, omit_defaults=True, gc=False):
     """`path` is the edges that prove it, from the start onwards. `quote` is where it meets a condition in words."""
 
     slug: str
@@ -28,7 +29,7 @@ class Answer(Struct, omit_defaults=True):
     quote: Evidence | None = None
 
 
-class Visit(NamedTuple):
+class Visit(Struct, gc=False):
     """A page as a walk reached it: by `edge`, from the visit `before`."""
 
     slug: str
@@ -105,14 +106,16 @@ class Walker:
         arrivals: dict[int, tuple[Visit, Triple]] = {}
         stuck = []
         for visit in sorted(frontier, key=_order):
+            room = (MAX_WALK_EDGES if until is None else until) - self._followed
             # A catalogue links to everything, so a path through one would say nothing.
-            rows = list(execute(query, (visit.id,))) if visit.role == Role.CONTENT or not visit.depth else []
+            passable = visit.role == Role.CONTENT or not visit.depth
+            rows = list(execute(f"{query} LIMIT ?2", (visit.id, room + 1))) if passable else []
             if not rows:
                 stuck.append(visit)
                 continue
-            if cut := until is not None and self._followed + len(rows) > until:
-                nodes = self._graph.nodes(row[0] for row in rows)
-                rows = sorted(rows, key=lambda row: nodes[row[0]].slug)[: until - self._followed]
+            if cut := until is not None and len(rows) > room:
+                first = f"SELECT hop.* FROM ({query}) AS hop CROSS JOIN nodes ON id = far ORDER BY slug, 2, 3 LIMIT ?2"
+                rows = list(execute(first, (visit.id, room)))
             self._spend(len(rows))
             for far, relation, forward in rows:
                 if far not in seen:
@@ -121,14 +124,17 @@ class Walker:
             if cut:
                 self.stopped = True
                 break
-        reached = []
-        for slug, node_id, node_type, role in execute(
+        return self._visits(arrivals), stuck
+
+    def _visits(self, arrivals: dict[int, tuple[Visit, Triple]]) -> list[Visit]:
+        visits = []
+        for slug, node, kind, role in self._graph.db.execute(
             "SELECT slug, nodes.id, nodes.type, role FROM json_each(?) CROSS JOIN nodes ON nodes.id = value",
             (json_list(arrivals),),
         ):
-            before, edge = arrivals[node_id]
-            reached.append(Visit(slug, node_id, node_type, role, before, edge, before.depth + 1))
-        return reached, stuck
+            before, edge = arrivals[node]
+            visits.append(Visit(slug, node, kind, role, before, edge, before.depth + 1))
+        return visits
 
     def _spend(self, edges: int) -> None:
         self._followed += edges
@@ -141,16 +147,15 @@ class Walker:
 
 def prove(graph: Graph, paths: Sequence[tuple[int, list[Triple]]]) -> list[Answer]:
     """The answers for these nodes, with the periods and sentences of each edge on their paths."""
-    nodes = graph.nodes(node for node, _ in paths)
+    labels = graph.db.execute(
+        "SELECT slug, title, nodes.type FROM json_each(?) CROSS JOIN nodes ON nodes.id = value",
+        (json_list(node for node, _ in paths),),
+    )
     edges = graph.edges({triple for _, path in paths for triple in path})
     return [
-        Answer(nodes[node].slug, nodes[node].title, nodes[node].type, [edges[triple] for triple in path])
-        for node, path in paths
+        Answer(slug, title, kind, [edges[triple] for triple in path])
+        for (slug, title, kind), (_, path) in zip(labels, paths, strict=True)
     ]
-
-
-def _order(visit: Visit) -> tuple[int, str]:
-    return visit.depth, visit.slug
 
 
 @lru_cache(maxsize=1024)
@@ -161,5 +166,5 @@ def _hop_query(moves: tuple[Move, ...], when: str) -> str:
         near, far = ("source", "target") if forward else ("target", "source")
         # A relation's name is safe to inline: it has been checked.
         typed = f" AND type = '{relation}'" if relation else ""
-        selects.append(f"SELECT {far}, type, {int(forward)} FROM edges WHERE {near} = ?1{typed} AND {when}")
+        selects.append(f"SELECT {far} AS far, type, {int(forward)} FROM edges WHERE {near} = ?1{typed} AND {when}")
     return " UNION ALL ".join(selects)

@@ -59,13 +59,16 @@ def test_a_page_that_is_only_linked_is_offered_for_reading_and_not_as_an_answer(
     assert (reply.answers, reply.results[0].slug) == ([], "people/oren")
 
 
-WORDS = """who what which when how many is was did not the of and or both in at on by with 's ? . , Ila Oren Sam Tolvex
-Zibbet Beacon Storage Team Buy manager founded owns depends attended decision current former before after same other her it
-2024 May 11 ADR-1 backups ultimately except last connected co- teammates replaced we C++ 仓库 '""".split()
+WORDS = """
+who what which when how many is was did not the of and or both in at on by with 's ? . , Ila Oren Sam Tolvex Zibbet
+Beacon Storage Team Buy manager founded owns depends attended decision current former before after same other her it
+2024 May 11 ADR-1 backups ultimately except last connected co- teammates replaced we C++ 仓库 '
+"""
+jumbles = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=12).map(" ".join)
 
 
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12).map(" ".join) | st.text(min_size=1).filter(str.strip))
+@given(jumbles | st.text(min_size=1).filter(str.strip))
 def test_any_question_gets_a_reply_whose_plan_gives_the_same_answers(company, question):
     reply = ask(company, Query(question=question))
     if reply.plan:

@@ -4,6 +4,7 @@ import pytest
 
 from graphsvc.retrieval.planning.times import find_moments
 from graphsvc.retrieval.planning.words import split_words
+from graphsvc.service.questions import Query, ask
 
 
 @pytest.mark.parametrize(
@@ -82,3 +83,9 @@ def test_a_superseded_page_leads_the_results_only_if_it_was_asked_for(reply_to):
 def test_a_date_with_no_year_is_the_last_that_there_has_been(text, value):
     moments = find_moments(text, split_words(text), [], date(2031, 4, 9))
     assert [moment.value for moment in moments] == ([value] if value else [])
+
+
+def test_a_daily_note_does_not_hide_the_date_that_it_is_named_for(open_vault, company_files):
+    service = open_vault(company_files | {"journal/2025-03-04.md": "Rain all day.\n"})
+    [answer] = ask(service, Query(question="Who managed Pia on 2025-03-04?")).answers
+    assert answer.slug == "ila"

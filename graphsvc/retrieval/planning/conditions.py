@@ -8,7 +8,7 @@ from operator import eq
 import msgspec
 
 from extractors.names import name_words
-from graphsvc.errors import InvalidInput
+from graphsvc.errors import InvalidInput, LimitExceeded
 from graphsvc.index.fulltext import read_passages, spell
 from graphsvc.index.graph import Graph, Triple
 from graphsvc.records import Evidence
@@ -17,7 +17,8 @@ from graphsvc.retrieval.planning.words import Word, split_words
 from graphsvc.retrieval.search import find
 from graphsvc.retrieval.vectors import Vectors
 
-_MAX_READ = 300
+FEW_ANSWERS = 200  # up to this many are all read; of more, only those that search finds
+_MAX_READ = 5000
 RULE = "condition"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSE_END = re.compile(r"[,;()]|\b(?:and|but|with|while)\b")
@@ -34,8 +35,12 @@ def bearing_out(
     if not terms:
         raise InvalidInput(f"plan.having: {text!r} has no word to look for. Leave it empty, or give a content word.")
     nodes = list(paths)
+    if len(nodes) > FEW_ANSWERS:
+        nodes = [hit.id for hit in find(graph, text, None, among=nodes, limit=_MAX_READ + 1)]
     if len(nodes) > _MAX_READ:
-        nodes = [hit.id for hit in find(graph, text, None, among=nodes, limit=_MAX_READ)]
+        raise LimitExceeded(
+            f"plan.having: over {_MAX_READ:,} answers hold words of {text!r}. Narrow them, or use filters."
+        )
     said = {node: list(_sentences(graph, node, paths[node])) for node in nodes}
     held = {node: [(_held(terms, each.text), each) for each in sentences] for node, sentences in said.items()}
     found = {node: set().union(*(matched for matched, _ in each)) for node, each in held.items()}

@@ -114,7 +114,7 @@ class Ends:
             if DEFAULT_TYPE not in types:
                 return None
             cost += _UNTYPED_PAGE
-        return Reach(frozenset(far) or self.all_types, cost, 0)
+        return Reach(frozenset(far) or self.all_types, cost, 0, types.isdisjoint(near))
 
 
 @cache

@@ -19,7 +19,7 @@ _PREPOSITION_IGNORED = 0.8
 def finish(wording: Wording, reading: Reading) -> Iterator[Option]:
     head = wording.head
     if not head:
-        for cost, option in ((0, reading), *_by_light_verb(wording, reading), *_by_question_word(wording, reading)):
+        for cost, option in ((0, reading), *_by_light_word(wording, reading), *_by_question_word(wording, reading)):
             yield cost + _misfit(wording, option), option
     elif reading.covers(head.at):
         yield 0, reading
@@ -28,16 +28,20 @@ def finish(wording: Wording, reading: Reading) -> Iterator[Option]:
         yield from Growth(wording, reading, head).as_head()
 
 
-def _by_light_verb(wording: Wording, reading: Reading) -> Iterator[Option]:
-    """For "what did Ila take part in?" where relations have no wordings to go by: the usual one is meant."""
+def _by_light_word(wording: Wording, reading: Reading) -> Iterator[Option]:
+    """For "what did Ila take part in?" and "who was in it?" where relations have no wordings: the usual one."""
     ends, verb = wording.ends, wording.after_word(reading.right)
-    if wording.asks != "what" or verb == NOWHERE or wording.words[verb].stem not in english.LIGHT_VERBS:
+    light = verb != NOWHERE and wording.words[verb].stem in english.LIGHT_VERBS
+    if wording.asks == "what" and light and wording.text_before(reading.left) in english.AUXILIARIES:
+        at, goal = verb, ends.used_types
+    elif wording.wants_somebody and (preposition := _ignored_preposition(wording, reading)) is not None:
+        at, goal = preposition, ends.persons
+    else:
         return
-    if wording.text_before(reading.left) in english.AUXILIARIES:
-        covered = reading._replace(used=reading.used | 1 << verb)
-        for move, types, rarity in ends.unspoken(reading.types, ends.used_types):
-            if ends.is_own(move.relation):
-                yield UNSPOKEN / 2 + rarity, covered.extended([Link(move, verb, types, None)], reading)
+    covered = reading._replace(used=reading.used | 1 << at)
+    for move, types, rarity in ends.unspoken(reading.types, goal):
+        if ends.is_own(move.relation):
+            yield UNSPOKEN / 2 + rarity, covered.extended([Link(move, at, types, None)], reading)
 
 
 def _by_question_word(wording: Wording, reading: Reading) -> Iterator[Option]:
@@ -60,11 +64,8 @@ def _misfit(wording: Wording, reading: Reading) -> float:
     if reading.checks:
         return 0
     if wording.wants_somebody or (wording.asker is None and wording.texts[0] in english.SOMEBODY):
-        opening = wording.after_word((wording.asker or 0) + 1)
-        while wording.texts[opening] in english.AUXILIARIES:
-            opening = wording.after_word(opening + 1)
         # "Who is on the team that ..." asks for more than the team.
-        ignored = wording.texts[opening] in english.PREPOSITIONS and not reading.covers(opening)
+        ignored = _ignored_preposition(wording, reading) is not None
         return _not_somebody(wording, reading.types) + _PREPOSITION_IGNORED * (
             ignored and (reading.bare or not persons)
         )
@@ -81,3 +82,11 @@ def _not_somebody(wording: Wording, types: Types) -> float:
         return 0 if types & ends.persons else 0.15
     # A vault with no persons may have its own type for them.
     return _MISFIT if types.issubset(ends.schema.types) or ends.persons & ends.used_types else 0.4
+
+
+def _ignored_preposition(wording: Wording, reading: Reading) -> int | None:
+    """The one in "who is on ...", if the reading has left it out."""
+    at = wording.after_word((wording.asker or 0) + 1)
+    while wording.texts[at] in english.AUXILIARIES:
+        at = wording.after_word(at + 1)
+    return at if wording.texts[at] in english.PREPOSITIONS and not reading.covers(at) else None

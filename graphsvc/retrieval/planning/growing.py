@@ -64,7 +64,9 @@ class Growth:
                 if last == sense.move.reversed:
                     yield sense.cost / 2 + 1.5 * strain, reading
                 elif sense.cost <= ASKED and reach.edges and not self._cue.namings:
-                    yield _ROLE + role_strain + sense.cost + 1.5 * strain, reading._replace(role=last and sense.move)
+                    titled = reading.bare and self._cue.end == self._inner.left  # "the investor Ila"
+                    cost = sense.cost + 1.5 * strain + (0 if titled else _ROLE + role_strain)
+                    yield cost, reading._replace(role=last and sense.move)
 
     def _as_step(self, place: Place) -> Iterator[Option]:
         sharing = None if self._inner.returns else place.sharing

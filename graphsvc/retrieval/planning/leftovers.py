@@ -37,7 +37,7 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
         if not _any_verb_would_do(wording, reading):
             return None
         left.remove(verb)
-    if len(left) > _tolerance(wording, reading):
+    if len(left) > _tolerance(wording, reading, left):
         return None
     required = _conditions(wording, reading, left, light)
     optional = [at for at in left if at not in required]
@@ -107,11 +107,13 @@ def _conditions(wording: Wording, reading: Reading, left: list[int], light: list
     return found
 
 
-def _tolerance(wording: Wording, reading: Reading) -> int:
+def _tolerance(wording: Wording, reading: Reading, left: list[int]) -> int:
     """How many words may be left out: the fewer, the less sure the name and the relation are."""
     spoken = any(link.sense and link.sense.cost <= LOOSE + CLOSE for link in reading.all_links)
     if any(not each.sure and each.cost > CERTAIN for each in reading.mentions):
         return _MAX_LEFT_BESIDE_DOUBTFUL_NAME * (spoken and (wording.asker is not None or wording.yes_or_no))
+    if not spoken and wording.asks in ("what", "which") and not wording.head and (wording.asker or 0) + 1 in left:
+        return 0  # neither the relation nor the kind of answer is known
     return _MAX_LEFT if spoken or all(each.sure for each in reading.mentions) else 1
 
 

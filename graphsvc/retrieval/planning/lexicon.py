@@ -74,6 +74,7 @@ class Lexicon:
         self._add_compounds(english.TWICE, Shape.TWICE)
         self.openings = {key[:size] for key in (*self.senses, *self.namings) for size in range(1, len(key) + 1)}
         self.stems = {part for key in self.openings for part in key}
+        self.date_types = {naming.type for naming in self.namings.get(("when",), ())}
         self.learned = {key[0] for key, senses in self.senses.items() if any(each.unsure for each in senses)}
 
     def _add_type(self, name: str, ends: Ends) -> None:

@@ -56,6 +56,7 @@ class _Finder:
         self._words = words
         self._texts = [word.text for word in words]
         self._lexicon = lexicon
+        self._spans: list[range] = []  # of whole names
         # The words that have another job in a question.
         self._common = [
             word.function or word.stem in lexicon.stems or word.text in _MARK_WORDS or word.text in MONTHS
@@ -63,7 +64,11 @@ class _Finder:
         ]
 
     def mentions(self) -> list[Mention]:
-        whole = [*self._whole_names(), *self._record_numbers()]
+        self._spans = list(self._spans_of_names())
+        whole = [
+            *(each for span in self._spans for each in self._named(span.start, span.stop)),
+            *self._record_numbers(),
+        ]
         return _outermost([*whole, *self._partial_names(whole)])
 
     def misspelt(self, mentions: list[Mention]) -> list[Mention]:
@@ -112,22 +117,26 @@ class _Finder:
         starts = {start for at in spelling for start in (at - 1, at) if 0 <= start < len(texts) - 1}
         return sum(self._names.has_run(f"{texts[start]} {texts[start + 1]}") for start in starts)
 
-    def _whole_names(self) -> Iterator[Mention]:
+    def _spans_of_names(self) -> Iterator[range]:
         for start in range(len(self._texts)):
             for end in range(start + 1, min(len(self._texts), start + _MAX_NAME_WORDS) + 1):
                 name = " ".join(self._texts[start:end])
                 following = self._names.following(name)
                 if following == name:
-                    yield from self._named(name, start, end)
+                    yield range(start, end)
                 elif not following.startswith(name + " "):
                     break
 
-    def _named(self, name: str, start: int, end: int) -> Iterator[Mention]:
+    def _named(self, start: int, end: int) -> Iterator[Mention]:
+        name = " ".join(self._texts[start:end])
         sure, common = self._surely_a_name(start, end), all(self._common[start:end])
         if not sure and all(word.function for word in self._words[start:end]):
             return
         cost = 0 if sure else CERTAIN if not common else LIKELY if end - start > 1 else POSSIBLE
         whole, shortened = self._names.called(name)
+        if dates := [page for page in whole if page.type in self._lexicon.date_types]:
+            yield Mention(start, end, tuple(dates), 0, True)  # where years are pages, a year is a name
+            whole = [page for page in whole if page not in dates]
         if self._runs_on(start, end):
             whole, shortened = [page for page in whole if name_words(page.title) == name], []
         if whole:
@@ -138,6 +147,8 @@ class _Finder:
     def _surely_a_name(self, start: int, end: int) -> bool:
         words, first = self._words[start:end], self._words[start]
         common = all(self._common[start:end])
+        if all(map(_is_date_word, self._texts[start:end])):
+            return first.quoted  # a daily note must not hide the date that it is named for
         if first.quoted or (start == 0 and not common and not first.lower):
             return True
         # "buy Tolvex" may be a verb and a company, as well as the title of a decision.
@@ -223,7 +234,11 @@ class _Finder:
     def _runs_on(self, start: int, end: int) -> bool:
         """Whether the question's name goes on past these words, as in a first name with some other surname."""
         words = self._words
-        beside = [(at, gap) for at, gap in ((start - 1, start), (end, end)) if 0 <= at < len(words)]
+        # In "is Ila Oren's manager?" the next word is another name.
+        others = {at for span in self._spans if span.stop == start or span.start == end for at in span}
+        beside = [
+            (at, gap) for at, gap in ((start - 1, start), (end, end)) if 0 <= at < len(words) and at not in others
+        ]
         return not words[start].lower and any(
             words[at].capital and words[gap].gap == " " and not self._common[at] for at, gap in beside
         )

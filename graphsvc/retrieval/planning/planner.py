@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning.chains import Search
-from graphsvc.retrieval.planning.conditions import bearing_out
+from graphsvc.retrieval.planning.conditions import FEW_ANSWERS, bearing_out
 from graphsvc.retrieval.planning.decisions import Topic
 from graphsvc.retrieval.planning.drafting import Draft, form_of
 from graphsvc.retrieval.planning.english import Mark
@@ -104,11 +104,11 @@ def _add_condition(graph: Graph, wording: Wording, plan: Plan, left: Leftovers) 
     if left.required:
         plan.having = text
     elif left.optional and len(paths := run_plan(graph, plan, None).paths) > 1:
-        kept = bearing_out(graph, paths, text, None, every_word=True)
+        kept = bearing_out(graph, paths, text, None, every_word=True) if len(paths) <= FEW_ANSWERS else {}
         if 0 < len(kept) < len(paths):
             plan.having = text
         elif not kept:
-            return [f"No answer's page bears out {text!r}, so that was not taken as a condition."]
+            return [f"{text!r} was not taken as a condition on the answers. To require it, set the plan's `having`."]
     return []
 
 

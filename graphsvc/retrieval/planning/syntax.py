@@ -87,7 +87,7 @@ class Place:
             return True, strain
         if self._possessed or wording.asker in self._between or not english.POSSESSIVES.isdisjoint(self._gap):
             return False, strain
-        strain += _WRONG * bool(self.joined)
+        strain += _WRONG * (bool(self.joined) or not english.PREPOSITIONS.isdisjoint(self._gap))
         if any(text in english.BE or text in ("a", "an", "the") for text in self._gap):
             if wording.words[self._right].clause != self._word.clause:
                 return False, strain
