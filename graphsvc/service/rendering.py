@@ -15,7 +15,7 @@ _BLOCKS = {
     "Paragraph": "p",
     "BlockQuote": "blockquote",
     "CodeBlock": "pre",
-    "HtmlBlock": "pre",
+    "HtmlBlock": "html",
     "Item": "li",
     "Table": "table",
     "TableHead": "thead",
@@ -93,8 +93,11 @@ def _finish(element: Element, holder: Element) -> None:
         (label,) = element.children
         element.children = [label.partition(PIPE)[2] or label] if isinstance(label, str) else [label]
     element.children = [child.replace(PIPE, "|") if isinstance(child, str) else child for child in element.children]
-    if not (element.tag == "pre" and _is_comment("".join(map(str, element.children)))):
-        holder.children.append(element)
+    if element.tag == "html":
+        if _is_comment("".join(map(str, element.children))):
+            return
+        element.tag = "pre"
+    holder.children.append(element)
 
 
 def _leaf(name: str, value: Any) -> list[Element | str]:

@@ -6,29 +6,32 @@ import { loadSchema } from "./base/schema.js";
 import { searchBox } from "./base/searchbox.js";
 import { sessionControls } from "./base/session.js";
 import { failure, loading } from "./base/states.js";
-import { graphSection } from "./views/graph.js";
-import { healthSection } from "./views/health.js";
-import { overviewSection } from "./views/overview.js";
 
-// A section has an `element`, `enter(parameters)`, `refresh()` and maybe `leave()`.
-const SECTIONS = new Map([["graph", graphSection], ["health", healthSection], ["overview", overviewSection]]);
+// Each is a module in views/, whose `section` has an `element`, `enter(parameters)`, `refresh()` and maybe `leave()`.
+const SECTIONS = ["overview", "graph", "health"];
 const main = document.querySelector("main");
 const search = searchBox();
 let section = null;
 
-function route() {
-  const [path, query = ""] = location.hash.slice("#/".length).split(/\?(.*)/s);
-  const name = SECTIONS.has(path) ? path : "overview";
-  const parameters = new URLSearchParams(query);
+async function wanted() {
+  const { hash } = location;
+  const [path, query = ""] = hash.slice("#/".length).split(/\?(.*)/s);
+  const name = SECTIONS.includes(path) ? path : SECTIONS[0];
+  const { section: next } = await import(`./views/${name}.js`);
+  return hash === location.hash ? { name, next, parameters: new URLSearchParams(query) } : wanted();
+}
+
+async function route() {
+  const { name, next, parameters } = await wanted();
   document.body.dataset.section = name;
   document.title = `${name[0].toUpperCase()}${name.slice(1)} · graphsvc`;
   for (const link of document.querySelectorAll(".bar nav a")) {
     link.ariaCurrent = link.id === `to-${name}` ? "page" : null;
   }
   search.querySelector("input").value = parameters.get("ask") ?? "";
-  if (section !== SECTIONS.get(name)) {
+  if (section !== next) {
     section?.leave?.();
-    section = SECTIONS.get(name);
+    section = next;
     fill(main, section.element);
   }
   section.enter(parameters);
@@ -37,18 +40,17 @@ function route() {
 async function start() {
   fill(main, loading("Reading the vault. The first index of a large one takes a while."));
   try {
-    await watchVault();
-    await loadSchema();
+    await Promise.all([watchVault(), loadSchema(), wanted()]);
   } catch (error) {
     fill(main, failure(error, start));
     return;
   }
   onWrite(async () => {
     await loadSchema();
-    await section.refresh();
+    await section?.refresh();
   });
   addEventListener("hashchange", route);
-  route();
+  await route();
 }
 
 addEventListener("keydown", (event) => {

@@ -17,7 +17,7 @@ export class Canvas {
   constructor(cytoscape, container, options = {}) {
     const cy = cytoscape({ container, style: look(1), minZoom: 0.08, maxZoom: 2.5, boxSelectionEnabled: false, autounselectify: true, ...options });
     this.cy = cy;
-    cy.on("zoom", debounce(() => this.#rescale(), 120));
+    cy.on("zoom", debounce(() => this.#rescale() && this.relabel(), 120));
     cy.on("mouseover mouseout", "node, edge", ({ type, target }) => {
       target.toggleClass("hovered", type === "mouseover");
       container.classList.toggle("pointing", type === "mouseover");
@@ -34,7 +34,7 @@ export class Canvas {
     cy.batch(() => {
       cy.elements().filter((element) => !wanted.has(element.id())).remove();
       const fresh = [...nodes, ...edges].filter((given) => !update(cy.getElementById(given.data.id), given));
-      cy.add(fresh.map(({ data, classes, position }) => ({ data, classes, position: { x: 0, y: 0, ...position } })));
+      cy.add(fresh.map(({ data, classes, position }) => ({ scratch: { state: JSON.stringify([data, classes]) }, data: { ...data }, classes, position: { x: 0, y: 0, ...position } })));
     });
     const loose = nodes.filter(({ position }) => !position).map(({ data }) => cy.getElementById(data.id));
     if (loose.length) layOut(cy, cy.collection(loose));
@@ -52,6 +52,7 @@ export class Canvas {
     const zoom = Math.max(cy.minZoom(), Math.min(LARGEST_FIT, (cy.width() - 2 * MARGIN.x) / box.w, (cy.height() - 2 * MARGIN.y) / box.h));
     cy.viewport({ zoom, pan: { x: cy.width() / 2 - zoom * (box.x1 + box.w / 2), y: cy.height() / 2 - zoom * (box.y1 + box.h / 2) } });
     this.#rescale();
+    this.relabel();
   }
 
   isAllInSight() {
@@ -74,10 +75,13 @@ export class Canvas {
     return this.cy.nodes().boundingBox({ includeLabels: false, includeOverlays: false, includeUnderlays: false });
   }
 
+  /** Whether text has had to change its size. */
   #rescale() {
     const scale = Math.round(10 * Math.max(1, 0.94 / this.cy.zoom())) / 10;
-    if (scale !== this.#scale) this.cy.style(look((this.#scale = scale)));
-    this.relabel();
+    if (scale === this.#scale) return false;
+    this.#scale = scale;
+    this.cy.style(look(scale));
+    return true;
   }
 }
 

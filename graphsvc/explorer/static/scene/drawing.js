@@ -11,7 +11,7 @@ import { expand, move, scene, select, titleOf } from "./scene.js";
 import { isSelected } from "./shown.js";
 
 const HUB_EDGES = 10;
-const QUIET_CROWD = 12;
+const CROWD = { quiet: 12, loud: 50 }; // more edges than this are drawn lighter
 const SCATTER = 0.618; // spreads the few labels that a crowded relation gets round its hub
 const nodeId = (slug) => `page:${slug}`;
 const classes = (flags) => Object.keys(flags).filter((name) => flags[name]);
@@ -34,7 +34,8 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
   const near = new Set([view.node, ...edges.filter(isNear).flatMap((edge) => [edge.source, edge.target])]);
   const fades = view.fade && Boolean(view.node || view.edge);
   const ends = Map.groupBy(edges.filter((edge) => !edge.quiet).flatMap((edge) => [edge.source, edge.target]), (slug) => slug);
-  const crowded = edges.filter((edge) => edge.quiet).length > QUIET_CROWD;
+  const quiet = edges.filter((edge) => edge.quiet).length;
+  const isCrowded = (edge) => (edge.quiet ? quiet > CROWD.quiet : edges.length - quiet > CROWD.loud);
 
   const node = (page) => {
     const [start, answer, chosen] = [found.starts.includes(page.slug), found.answers.includes(page.slug), page.slug === view.node];
@@ -64,7 +65,7 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
       hue: relationHue(edge.type),
       weight: 8 * isSelected(edge) + 4 * edge.proves + 2 * isNear(edge) + !edge.quiet + ((index * SCATTER) % 1),
     },
-    classes: classes({ over: edge.over, proves: edge.proves, quiet: edge.quiet, crowded: edge.quiet && crowded, near: isNear(edge), chosen: isSelected(edge), faded: fades && !isNear(edge) }),
+    classes: classes({ over: edge.over, proves: edge.proves, quiet: edge.quiet, crowded: isCrowded(edge), near: isNear(edge), chosen: isSelected(edge), faded: fades && !isNear(edge) }),
   });
 
   const laidOut = canvas.draw(pages.map(node), edges.map(line));

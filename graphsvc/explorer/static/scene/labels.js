@@ -3,10 +3,11 @@
 import { EDGE_TEXT, labelGap, labelSize, measure } from "./look.js";
 
 const LINE_LETTERS = 22;
-const CELL = 4;
-const CROWD = 30; // of edges, above which a relation is named only a few times
+const CELL = 3;
+const CROWD = 18; // of edges, above which a relation is named only a few times
 const SPARSE = 14; // of edges, up to which quiet ones are named too
 const FEW = 5;
+const SLIDES = [0, 0.1, -0.1, 0.2, -0.2];
 const SIDES = { below: [0, 1], above: [0, -1], right: [1, 0], left: [-1, 0] };
 
 /** A title in at most two short lines. */
@@ -29,17 +30,23 @@ export function placeLabels(cy, scale) {
   const sides = nodes.map((node) => (node.hasClass("hub") ? "inside" : sidesOf(node).find((side) => ground.claim(nodeLabel(ground, node, side, scale)))));
   const isCrowded = cy.edges().not(".quiet").length > CROWD;
   const named = new Map();
-  const labelled = edges.map((edge) => {
+  const shifts = edges.map((edge) => {
     const times = named.get(edge.data("label")) ?? 0;
     const isSpare = (edge.hasClass("quiet") && !edge.hasClass("near") && edges.length > SPARSE) || (isCrowded && times >= FEW);
-    return !isSpare && ground.claim(edgeLabel(ground, edge, scale)) && Boolean(named.set(edge.data("label"), times + 1));
+    const shift = !isSpare && shiftsOf(edge).find((each) => ground.claim(edgeLabel(ground, edge, each, scale)));
+    if (shift) named.set(edge.data("label"), times + 1);
+    return shift;
   });
   cy.batch(() => {
     nodes.forEach((node, index) => {
       for (const side of Object.keys(SIDES)) node.toggleClass(side, side === sides[index]);
       node.toggleClass("unlabelled", !sides[index]);
     });
-    edges.forEach((edge, index) => edge.toggleClass("unlabelled", !labelled[index]));
+    edges.forEach((edge, index) => {
+      const { x, y } = shifts[index] || { x: 0, y: 0 };
+      edge.toggleClass("unlabelled", !shifts[index]);
+      if (x !== edge.data("shiftX") || y !== edge.data("shiftY")) edge.data({ shiftX: x, shiftY: y });
+    });
   });
 }
 
@@ -62,18 +69,24 @@ function nodeLabel(ground, node, side, scale) {
   const [width, height] = Object.values(labelSize(node)).map((length) => length * scale);
   const reach = node.width() / 2 + labelGap(node, scale) + 2 * scale;
   const [x, y] = SIDES[side];
-  return ground.cells({ x: node.position("x") + x * (reach + width / 2), y: node.position("y") + y * (reach + height / 2) }, width + (x ? 0 : 6 * scale), height);
+  return ground.cells({ x: node.position("x") + x * (reach + width / 2), y: node.position("y") + y * (reach + height / 2) }, width + (x ? 0 : 8 * scale), height + 2 * scale);
+}
+
+/** A label can slide along a straight edge. */
+function shiftsOf(edge) {
+  const [from, to] = [edge.source().position(), edge.target().position()];
+  return (edge.data("bend") ? [0] : SLIDES).map((share) => ({ x: share * (to.x - from.x), y: share * (to.y - from.y) }));
 }
 
 /** A slanted label is taken as a row of squares. */
-function edgeLabel(ground, edge, scale) {
+function edgeLabel(ground, edge, shift, scale) {
   const [from, to, middle] = [edge.source().position(), edge.target().position(), edge.midpoint()];
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
   const half = (measure(edge.data("label"), EDGE_TEXT) * scale) / 2;
   const size = EDGE_TEXT * scale;
   const cells = [];
   for (let along = -half; along <= half; along += size / 2) {
-    cells.push(...ground.cells({ x: middle.x + along * Math.cos(angle), y: middle.y + along * Math.sin(angle) }, size, size));
+    cells.push(...ground.cells({ x: middle.x + shift.x + along * Math.cos(angle), y: middle.y + shift.y + along * Math.sin(angle) }, size, size));
   }
   return cells;
 }

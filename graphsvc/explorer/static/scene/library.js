@@ -17,9 +17,9 @@ export function graphLibrary() {
 export function libraryNotice() {
   return el(
     "p.notice",
-    "This install has no graph view, because npm was not there when it was built. Install Node.js and npm, then run ",
-    el("code", "pip install --force-reinstall --no-deps ."),
-    " in the checkout (with -e for an editable install) and reload. Everything else works in these tables.",
+    "This install has no graph view, because it was built without npm. Install Node.js and npm, then run ",
+    el("code", ".venv/bin/pip install --force-reinstall --no-deps --editable ."),
+    " in the checkout, or install graphsvc again as you did before. Everything else works in these tables.",
   );
 }
 

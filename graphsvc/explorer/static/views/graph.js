@@ -28,7 +28,7 @@ let entries = 0;
 let address; // of the scene; if the window has another, a new scene is on its way
 let state = "away"; // or "loading", "failed", "ready"
 
-export const graphSection = {
+export const section = {
   element,
   enter: open,
   refresh: async () => state === "ready" && refresh(),

@@ -13,7 +13,7 @@ const NAMED_MEMBERS = 4;
 const [figures, findings, changes, hubs, groups] = [el("div.figures"), el("div"), el("div"), el("div"), el("div")];
 const card = (title, note, body) => el("section.card", { "aria-label": title }, el("header", el("h2", title), el("small", note)), body);
 
-export const healthSection = {
+export const section = {
   element: el(
     "div.health",
     figures,

@@ -8,7 +8,6 @@ import { schema } from "../base/schema.js";
 import { searchBox } from "../base/searchbox.js";
 import { empty, present } from "../base/states.js";
 import { number } from "../base/words.js";
-import { openEditor } from "../panels/editor.js";
 import { schemaMap } from "./schema-map.js";
 
 const EXAMPLES = 3;
@@ -19,7 +18,7 @@ const map = schemaMap(choose);
 const bestCard = el("section.card", el("header", el("h2", "Best connected"), el("small", "by number of edges")), filters, best);
 let chosenType = null;
 
-export const overviewSection = {
+export const section = {
   element: el("div.overview", el("div.hero", el("h1", "What do you want to know?"), search, examples), cards),
   enter() {
     search.querySelector("input").value = "";
@@ -32,12 +31,17 @@ export const overviewSection = {
 async function refresh() {
   fill(examples, schema.examples.slice(0, EXAMPLES).map((ask) => el("a.chip", { href: graphAddress({ ask }) }, ask)));
   if (!vault.pages) {
-    const write = el("button.link", { onclick: () => openEditor("first-page", { isNew: true }) }, "write the first page");
+    const write = el("button.link", { onclick: writeFirstPage }, "write the first page");
     fill(cards, el("section.card.wide", empty("This vault has no pages yet", "Put Markdown files in its folder and they will appear here, or ", write, ".")));
     return;
   }
   if (!bestCard.parentNode) fill(cards, map.element, bestCard);
   await Promise.all([listBest(), map.update()]);
+}
+
+async function writeFirstPage() {
+  const { openEditor } = await import("../panels/editor.js");
+  openEditor("first-page", { isNew: true });
 }
 
 function choose(type) {
