@@ -16,7 +16,14 @@ def find_asker(sentence: Sentence, cues: list[Cue]) -> int | None:
     for at, text in enumerate(sentence.texts):
         if text in english.INTERROGATIVES and not _is_relative(sentence, cues, at):
             found.setdefault(sentence.words[at].clause, at)
-    return found[max(found)] if found else None
+    return found[max(found)] if found and not _goes_on(sentence, cues, max(found)) else None
+
+
+def _goes_on(sentence: Sentence, cues: list[Cue], clause: int) -> bool:
+    """Whether a later clause only asks for more: "Which firm did Ila found? List its investors."."""
+    later = [at for at, word in enumerate(sentence.words) if word.clause > clause and word.content]
+    nouns = {cue.at for cue in cues if cue.noun and sentence.texts[cue.start - 1] in english.POSSESSIVES}
+    return any(at in nouns for at in later) and len(later) <= 2
 
 
 def find_clause(sentence: Sentence, cues: list[Cue], asker: int | None) -> int | None:

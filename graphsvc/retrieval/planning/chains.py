@@ -20,6 +20,7 @@ _MAX_COST = 3.2
 _MAX_EXPANSIONS = 250
 _MAX_OMITTED = 1.9  # between one cue and the next
 _AMBIGUOUS = 0.1
+_RESUMED = 0.02
 
 
 class Search:
@@ -40,9 +41,11 @@ class Search:
                 yield cost, reading
             elif len(settled) < _MAX_EXPANSIONS and (key := reading.key) not in settled:
                 outside = self._omitted[reading.left] + self._omitted[-1] - self._omitted[reading.right]
+                outside = max(0, outside - reading.behind)
                 if cost + outside <= self.limit:
                     self._offer(cost + outside, finish(self._wording, reading), whole=True)
                 self._grow(cost, reading)
+                self._offer(cost, self._resumed(reading))
                 for other_cost, other in settled.values():
                     self._join(cost + other_cost, *sorted((reading, other), key=lambda each: each.left))
                 settled[key] = cost, reading
@@ -57,9 +60,18 @@ class Search:
         for cue in self._wording.cues:
             start, end = (cue.end, reading.left) if cue.end <= reading.left else (reading.right, cue.start)
             omitted = self._omitted[end] - self._omitted[start]
-            if start <= end and omitted < _MAX_OMITTED and (cue.at != self._wording.asker or reading.bare):
+            free = not reading.used & cue.mask and (cue.at != self._wording.asker or reading.bare)
+            if free and start <= end and omitted < _MAX_OMITTED:
                 place = Place(self._wording, cue, reading.left, reading.right)
                 self._offer(cost + omitted + place.distance, Growth(self._wording, reading, cue).beside(place))
+
+    def _resumed(self, reading: Reading) -> Iterator[Option]:
+        """A pronoun past a pause takes the reading's place: "take the firm Ila founded; who manages its staff?"."""
+        for span in self._wording.pronouns if reading.links and not reading.behind else ():
+            if reading.right <= span.start and self._wording.pause_between(reading.right, span.start):
+                used = reading.used | (1 << span.stop) - (1 << span.start)
+                behind = self._omitted[reading.right] - self._omitted[reading.left]
+                yield _RESUMED, reading._replace(left=span.start, right=span.stop, used=used, behind=behind)
 
     def _join(self, cost: float, first: Reading, second: Reading) -> None:
         omitted = self._omitted[second.left] - self._omitted[first.right]

@@ -54,7 +54,7 @@ class Draft:
         if reading.parts:
             plan.then = [self._step(link) for link in reading.links]
             plan.type = plan.type or (None if reading.links else reading.only)
-        if reading.role:
+        if reading.role and reading.links:
             plan.also.append(Branch([], [Step(str(reading.role.reversed), "ever")]))
         if reading.checks and self._wording.asker is None:
             plan.form = "yes_no"

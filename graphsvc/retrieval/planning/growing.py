@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphsvc.retrieval.planning.cues import Cue
-from graphsvc.retrieval.planning.lexicon import ASKED, CLOSE, Naming, Sense, Shape
+from graphsvc.retrieval.planning.lexicon import ASKED, CLOSE, LOOSE, Naming, Sense, Shape
 from graphsvc.retrieval.planning.readings import Join, Link, Option, Reading
 from graphsvc.retrieval.planning.syntax import Place
 from graphsvc.retrieval.planning.wording import Wording
@@ -61,12 +61,13 @@ class Growth:
                 if last and reading.returns and sense.move.relation == last.relation:
                     yield 0.2, reading  # "written by the same author" says it twice
             elif sense.shape is Shape.ONCE and (reach := self._ends.reach(sense.move, reading.types)):
+                titled = reading.bare and self._cue.end == self._inner.left  # "the investor Ila"
                 if last == sense.move.reversed:
-                    yield sense.cost / 2 + 1.5 * strain, reading
-                elif sense.cost <= ASKED and reach.edges and not self._cue.namings:
-                    titled = reading.bare and self._cue.end == self._inner.left  # "the investor Ila"
+                    # "The date of release of X" cannot be two steps, as "the boss of the boss of X" is.
+                    yield sense.cost / 2 + strain * (1.5 if self._ends.reach(last, reading.types) else 0.3), reading
+                elif sense.cost <= (LOOSE if titled else ASKED) and reach.edges and not self._cue.namings:
                     cost = sense.cost + 1.5 * strain + (0 if titled else _ROLE + role_strain)
-                    yield cost, reading._replace(role=last and sense.move)
+                    yield cost, reading._replace(role=sense.move)
 
     def _as_step(self, place: Place) -> Iterator[Option]:
         sharing = None if self._inner.returns else place.sharing
@@ -76,7 +77,7 @@ class Growth:
             if sense.shape is Shape.THERE_AND_BACK:
                 yield from self._along([sense.move, sense.move.reversed], sense, strain)
                 continue
-            if sharing:
+            if sharing and not (sense.noun and sharing.verbs_only):
                 likely = sense.move.reversed if sense.noun and sharing.names_middle else sense.move
                 yield from self._along([likely, likely.reversed], sense, strain + sharing.there_and_back)
                 yield from self._along([likely.reversed, likely], sense, strain + sharing.there_and_back + 0.15)
@@ -89,7 +90,7 @@ class Growth:
         fitting = list(self._along([natural] * times, sense, strain))
         yield from fitting
         # Turning a verb round in a full question would answer some other question.
-        turned = 0.35 if sense.unsure else 1.9 if asked and not sense.noun else 0.7
+        turned = 0.35 if sense.unsure and not sense.noun else 0.7 if sense.noun or not asked else 1.9
         yield from self._along([natural.reversed] * times, sense, strain + turned)
         if asked and not (fitting or sense.cost or sense.unsure):
             # The question is clear though the schema has no place for it. Its plan will find nobody.
@@ -120,8 +121,9 @@ class Growth:
             links = [Link(move, at, types, None, None if naming.vague else naming.type)]
             if shared:
                 links.append(Link(move.reversed, at, inner.types, None))
-            # "The papers of the author of X" are those that the author wrote.
-            yield cost + (-CLOSE if last == move.reversed else rarity), self._covered.extended(links, inner)
+            # "The papers of the author of X", or "of the author Ila", are those that the author wrote.
+            usual = move == inner.role or move.reversed == last
+            yield cost + (-CLOSE if usual else rarity), self._covered.extended(links, inner)
 
     def _in_parallel(self, shared: Reading, place: Place) -> Iterator[Option]:
         """Two relations with one page: "founded or advises X"."""

@@ -59,6 +59,8 @@ def _unread(wording: Wording, reading: Reading) -> list[int]:
         if cue.at <= reading.right
         and any(each.move.relation in relations for each in cue.senses if each.cost <= LOOSE + CLOSE)
     }
+    types = {kind for link in reading.all_links for kind in link.types}
+    repeats |= {cue.at for cue in wording.nouns if any(each.type in types and not each.vague for each in cue.namings)}
     return [
         at
         for at in _in_play(wording, reading)

@@ -29,7 +29,7 @@ def find_mentions(graph: Graph, question: str, words: list[Word], lexicon: Lexic
     """Marks the words of the sure ones as named."""
     finder = _Finder(Names(graph), question, words, lexicon)
     mentions = finder.mentions()
-    mentions = _outermost([*mentions, *finder.misspelt(mentions)])
+    mentions = _outermost([*mentions, *finder.misspelt(mentions)], words)
     careful = any(each.sure and words[each.start].capital for each in mentions)
     for position, mention in enumerate(mentions):
         if mention.sure:
@@ -69,7 +69,7 @@ class _Finder:
             *(each for span in self._spans for each in self._named(span.start, span.stop)),
             *self._record_numbers(),
         ]
-        return _outermost([*whole, *self._partial_names(whole)])
+        return _outermost([*whole, *self._partial_names(whole)], self._words)
 
     def misspelt(self, mentions: list[Mention]) -> list[Mention]:
         """What is named once each word that no name or phrase holds is put right by one slip."""
@@ -254,10 +254,11 @@ def _holds(page: Named, word: str) -> bool:
     return any(each.lstrip("0") == word for each in name_words(f"{page.title} {page.date or ''}").split())
 
 
-def _outermost(mentions: list[Mention]) -> list[Mention]:
+def _outermost(mentions: list[Mention], words: list[Word]) -> list[Mention]:
     """Without those inside a sure one. Of sure ones that overlap, only the longest stays sure."""
     kept: list[Mention] = []
-    for mention in sorted(dict.fromkeys(mentions), key=lambda each: (-len(each.span), each.cost, each.start)):
+    by_size = sorted(mentions, key=lambda each: (-len(each.span), each.cost, words[each.start].lower, each.start))
+    for mention in dict.fromkeys(by_size):
         rivals = [each for each in kept if each.sure and each.span != mention.span and each.overlaps(*mention[:2])]
         if not any(each.holds(*mention[:2]) for each in rivals):
             kept.append(mention._replace(sure=mention.sure and not rivals))

@@ -6,7 +6,7 @@ from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.lexicon import CLOSE, LOOSE
-from graphsvc.retrieval.planning.mentions import Mention
+from graphsvc.retrieval.planning.mentions import POSSIBLE, Mention
 from graphsvc.retrieval.planning.sentence import NOWHERE
 from graphsvc.retrieval.planning.wording import Wording
 
@@ -73,7 +73,7 @@ def _cue_cost(wording: Wording, cue: Cue) -> float:
         return _OWNED_NOUN
     if word.stem in english.LIGHT_VERBS and cue.end == cue.start + 1 and cue.cost > CLOSE:
         return _FAINT_CUE
-    if cue.cost < LOOSE - CLOSE:
+    if cue.cost < LOOSE - CLOSE and any(sense.move.relation in wording.lexicon.in_use for sense in cue.senses):
         return _PLAIN_CUE
     return _NOUN_OR_LOOSE_CUE if cue.namings or cue.cost <= LOOSE + CLOSE else _FAINT_CUE
 
@@ -83,7 +83,8 @@ def _ties_name(wording: Wording, at: int) -> bool:
     before, head = wording.before_word(at), wording.head
     if wording.texts[before] not in _COPULAS and not (head and head.end == before + 1 and not head.senses):
         return False
-    end = max((each.end for each in wording.mentions if each.start in (at + 1, wording.after_word(at + 1))), default=0)
+    starts = (at + 1, wording.after_word(at + 1))
+    end = max((each.end for each in wording.mentions if each.start in starts and each.cost < POSSIBLE), default=0)
     runs_on = wording.possessive(end) or any(cue.start == end and wording.words[cue.at].content for cue in wording.cues)
     return bool(end) and not runs_on
 
@@ -96,5 +97,5 @@ def _is_stranded(wording: Wording, at: int) -> bool:
     if after != NOWHERE and wording.texts[after] not in english.BREAKS:
         return False
     if wording.possessive(before - 1) or any(cue.end == before + 1 for cue in wording.nouns):
-        return True
+        return wording.head is not None or wording.texts[before - 1] not in english.POSSESSIVES  # "got its money from"
     return any(each.end == before + 1 for each in wording.mentions) and all(cue.at != before for cue in wording.cues)

@@ -40,6 +40,7 @@ class Reading(NamedTuple):
     only: str | None = None  # the type that the question asks of the joined parts
     role: Move | None = None  # one that the pages reached must be able to make: "which *advisers* attended"
     inner: "Reading | None" = None  # as it was before its last step
+    behind: float = 0  # the worth of the words that it read before it moved on to a pronoun
 
     @classmethod
     def of(cls, mention: Mention) -> "Reading":
@@ -54,13 +55,14 @@ class Reading(NamedTuple):
             for part in (side.parts if side.parts and not side.links and side.join is join else [side])
         ]
         left, right = min(first.left, second.left), max(first.right, second.right)
-        return cls(left, right, types, first.used | second.used, None, tuple(parts), join)
+        behind = first.behind + second.behind
+        return cls(left, right, types, first.used | second.used, None, tuple(parts), join, behind=behind)
 
     @property
     def key(self) -> object:
         """Of readings with one key, only the cheapest can lead to the best reading of the whole."""
         origin = self.mention[:2] if self.mention else len(self.parts)
-        return self.left, self.right, self.types, origin, self.links[-1].move if self.links else None
+        return self.left, self.right, self.types, origin, self.role, self.links[-1].move if self.links else None
 
     @property
     def bare(self) -> bool:
@@ -112,7 +114,7 @@ class Reading(NamedTuple):
     def extended(self, links: list[Link], inner: "Reading") -> "Reading":
         return Reading(
             self.left, self.right, links[-1].types, self.used, self.mention, self.parts, self.join,
-            (*self.links, *links), self.only, None, inner,
+            (*self.links, *links), self.only, None, inner, self.behind,
         )  # fmt: skip
 
     def narrowed(self, naming: Naming) -> "Reading":

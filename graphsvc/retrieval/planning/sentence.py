@@ -29,6 +29,11 @@ class Sentence:
     def clause_of(self, position: int) -> list[int]:
         return [at for at, word in enumerate(self.words) if word.clause == self.words[position].clause]
 
+    def pause_between(self, start: int, end: int) -> bool:
+        """Whether a comma or the end of a clause comes before one of the words from `start` to `end`, inclusive."""
+        stretch = self.words[start : end + 1]
+        return self.words[start - 1].clause != self.words[end].clause or any("," in word.gap for word in stretch)
+
     def plural(self, position: int) -> bool:
         return self.words[position].text.endswith("s")
 

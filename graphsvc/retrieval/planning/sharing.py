@@ -13,6 +13,7 @@ class Sharing(NamedTuple):
     once: float
     there_and_back: float
     names_middle: bool = False  # "the same manager" is who is shared, where "co-founders" are those who share
+    verbs_only: bool = False  # "works with Ila", but not "the firm with Ila"
 
 
 def sharing_of(wording: Wording, cue: Cue, left: int) -> Sharing | None:
@@ -21,7 +22,11 @@ def sharing_of(wording: Wording, cue: Cue, left: int) -> Sharing | None:
     near = [at for at in range(max(0, cue.start - 3), cue.start) if words[at].mark is Mark.SAME]
     if near and not any(word.content for word in words[near[-1] : cue.start]):
         return Sharing(0.8, 0, names_middle=texts[near[-1]] != "fellow")
-    accompanied = wording.text_before(left) == "with" or (cue.start > left and "with" in texts[cue.end :])
+    if texts[cue.end : cue.end + 2] == ["in", "common"]:
+        return Sharing(0.8, 0, names_middle=True)
+    accompanied = (wording.text_before(left) == "with" and any(each.start == left for each in wording.mentions)) or (
+        cue.start > left and "with" in texts[cue.end :]
+    )
     stem = words[cue.at].stem
     if texts[cue.start - 1] == "co" or (stem.startswith("co") and stem[2:] in wording.lexicon.stems):
         return Sharing(0.6 * (texts[left - 1] == "with"), 0.1)
@@ -30,4 +35,4 @@ def sharing_of(wording: Wording, cue: Cue, left: int) -> Sharing | None:
         return Sharing(0, 0)
     if Mark.TOGETHER in wording.marks and (accompanied or "together" not in texts):
         return Sharing(0.5 * accompanied, 0.1)
-    return Sharing(0, 0.3) if accompanied or Mark.SAME in wording.marks else None
+    return Sharing(0, 0.3, verbs_only=True) if accompanied or Mark.SAME in wording.marks else None

@@ -20,6 +20,7 @@ _AWKWARD = 0.5
 _WRONG = 0.7
 _SUBJECT_OPENERS = english.AUXILIARIES | english.BREAKS | english.THINGS | english.SOMEBODY | {"what"}
 _DETERMINERS = english.ARTICLES | english.POSSESSIVES | {"whose", "our", "my", "many", "which"}
+_INSIDE_IDIOM = english.PARTICLES | {"the", "into"}  # "got X off the ground"
 _ENDS_OBJECT = english.BREAKS - {"when", "where", "whatever", "whoever"}
 
 
@@ -84,7 +85,7 @@ class Place:
                 return True, strain
             return False, strain + self.detachment
         if "as" in self._gap:
-            return True, strain
+            return wording.asker not in self._between, strain
         if self._possessed or wording.asker in self._between or not english.POSSESSIVES.isdisjoint(self._gap):
             return False, strain
         strain += _WRONG * (bool(self.joined) or not english.PREPOSITIONS.isdisjoint(self._gap))
@@ -121,7 +122,8 @@ class Place:
             return True
         if self._pronoun is not None:
             return False
-        return wording.asker in self._between or (not self._gap and wording.text_before(self._left) in english.CAUSING)
+        caused = wording.text_before(self._left) in english.CAUSING and _INSIDE_IDIOM.issuperset(self._gap)
+        return wording.asker in self._between or caused
 
     @cached_property
     def _pronoun(self) -> int | None:

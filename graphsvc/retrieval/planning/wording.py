@@ -56,7 +56,8 @@ class Wording(Sentence):
             for each in self.mentions
             if each.sure and self.texts[each.start - 1] in ("with", "alongside") and each.type in self.ends.persons
         ]
-        self.mentions += list(self._pronouns())
+        self.pronouns = list(self._pronouns())
+        self.mentions += [each for pronoun in self.pronouns for each in self._antecedents(pronoun)]
 
     @property
     def current(self) -> bool:
@@ -93,17 +94,25 @@ class Wording(Sentence):
         somebody = any(each.start == position + 1 and each.type in self.ends.persons for each in self.mentions)
         return self.texts[position] == "from" and begins and somebody
 
-    def _pronouns(self) -> Iterator[Mention]:
-        """A pronoun past a pause may stand for a name before it: "Ila is away. Who manages her team?"."""
+    def _pronouns(self) -> Iterator[range]:
+        """Such as "it", "her" and "that company"."""
+        nouns = {cue.start: cue.end for cue in self.nouns}
         for at, word in enumerate(self.words):
-            if word.plain not in _PRONOUNS or not self.asking(at) or any(cue.start < at < cue.end for cue in self.cues):
+            if not self.asking(at) or any(cue.start < at < cue.end for cue in self.cues):
                 continue
-            earlier = [each for each in self.mentions if each.end <= at and each.cost < POSSIBLE]
-            for each in [each for each in earlier if each.sure] or earlier:
-                pause = not self.asking(each.start) or any("," in later.gap for later in self.words[each.end : at])
-                if pause and not self.introduces(each.start):
-                    name = spelled(self.words[each.start : each.end])
-                    yield each._replace(start=at, end=at + 1, name=name, cost=each.cost + 0.01 * (at - each.end) / at)
+            if word.plain in ("that", "this", "those", "these") and at + 1 in nouns:
+                yield range(at, nouns[at + 1])
+            elif word.plain in _PRONOUNS:
+                yield range(at, at + 1)
+
+    def _antecedents(self, pronoun: range) -> Iterator[Mention]:
+        """A pronoun past a pause may stand for a name before it: "Ila is away. Who manages her team?"."""
+        at = pronoun.start
+        earlier = [each for each in self.mentions if each.end <= at and each.cost < POSSIBLE]
+        for each in [each for each in earlier if each.sure] or earlier:
+            if self.pause_between(each.end, at) and not self.introduces(each.start):
+                name, distance = spelled(self.words[each.start : each.end]), 0.01 * (at - each.end) / at
+                yield each._replace(start=at, end=pronoun.stop, name=name, cost=each.cost + distance)
 
     def _set_aside(self, opens: Callable[[int], bool]) -> list[Mention]:
         """Take out the names that follow a word such as "except": they bound the answers, and start no walk."""
