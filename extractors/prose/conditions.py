@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 
 from extractors.dates import read_tenure
-from extractors.prose.clauses import Clause, Kind, Parse
+from extractors.prose.clauses import PAGE, Clause, Kind, Parse
 from extractors.prose.lexicon import Cue
 from extractors.prose.sites import Site
 from extractors.prose.tags import NAMES, NOUN_PHRASE
 from extractors.schema import Schema
 
 _ACTIVE = frozenset(("active", "not passive"))
+_SUBJECTLESS = _ACTIVE | {"subjectless"}
 _PASSIVE = frozenset(("passive",))
 _PLACES = frozenset(("at", "in", "on"))
 _NAME_AND_TIME = re.compile(r"pd?E[,<]?T")
@@ -36,7 +37,8 @@ def of_cue(cue: Cue, schema: Schema) -> frozenset[str]:
 def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozenset[str]:
     """`start` is that of the noun phrase which the cue at `at` heads."""
     if clause and clause.verb == at:
-        return _PASSIVE if clause.passive else _ACTIVE
+        is_subjectless = clause.start == clause.group and clause.subject == [PAGE]
+        return _PASSIVE if clause.passive else _SUBJECTLESS if is_subjectless else _ACTIVE
     chunks, tags = parse.chunks, parse.tags
     if tags[at] in "ops":
         return _holding({"spanned": is_spanned(parse, at), "not object": _joins_names(parse, at)})

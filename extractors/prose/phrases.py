@@ -63,7 +63,7 @@ class Phrases:
         if last > start and (word.types or "transparent" in word.marks):
             if self.tags[last - 1] in NAMES and self.chunks[start].word.text not in ("a", "an"):
                 return last - 1
-            if self.tags[last - 1] == "s" and word.text in ("assets", "shares", "stock"):
+            if self.tags[last - 1] == "s" and word.text.endswith(("assets", "shares", "stock")):
                 return last - 2
         return None
 

@@ -65,7 +65,10 @@ def _says_absent(parse: Parse, clause: Clause) -> bool:
         return parse.tags[clause.verb + 1] not in "dxt" or "absence as a state" in word.marks  # not "missed the start"
     tail = parse.chunks[clause.verb + 1 : min(clause.end, clause.verb + 7)]
     is_copula = parse.tags[clause.verb] == "b"
-    return any("absence" in chunk.word.marks and (is_copula or chunk.tag in NOUNS) for chunk in tail)
+    absences = [
+        chunk for chunk in tail if "absence" in chunk.word.marks and "absence as a state" not in chunk.word.marks
+    ]
+    return any(is_copula or chunk.tag in NOUNS for chunk in absences)
 
 
 def _is_witnessed(sentence: Sentence, clause: Clause) -> bool:

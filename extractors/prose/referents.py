@@ -179,8 +179,10 @@ class Sentence:
         if parse.tags[at + 1] == "s" and (owner := _OWNER.search(parse.tags, max(0, at - 3), at)):
             return self.refs(owner.start(), depth + 1)  # "Tolvex and its parent"
         linked = [each.ref for each in parse.chunks[:at] if each.is_link and each.ref]
-        if linked and parse.tags[at + 1] == "s" and self.block.subject.type == DEFAULT_TYPE:
-            return linked[-1:]  # a mere note has nothing of its own
+        if parse.tags[at + 1] == "s" and self.block.subject.type == DEFAULT_TYPE:  # a mere note owns little
+            later = [ref for each in parse.subject_after(at) if each >= 0 and (ref := parse.chunks[each].ref)]
+            if linked or later:
+                return linked[-1:] or later
         if not fits_page:
             topic = self._topic(at, depth, "it") if parse.tags[at + 1] == "s" else []
             return topic if len(topic) == 1 and topic != own else self._thing(at, depth, set())

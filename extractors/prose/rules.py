@@ -39,6 +39,7 @@ Condition = Literal[
     "definite",
     "singular",
     "firm",
+    "subjectless",
     "mutual",
     "spanned",
     "bare",

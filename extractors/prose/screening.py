@@ -13,11 +13,20 @@ from extractors.prose.referents import Sentence
 _SPACED = bytes.maketrans(string.punctuation.replace("-", "").encode(), b" " * (len(string.punctuation) - 1))
 _PRONOUNS = frozenset(b"it them him her us me this there here".split())
 _ARTICLES = frozenset(b"the a an both also".split())
+_BEFORE_VERB = frozenset(b"he she i they and but then later finally eventually has had".split())
 _RELATIVES = frozenset(b"which whom where that".split())
 _COPULAS = frozenset(b"is are was were been as s include includes".split())
-# Prepositions that can state a relation with no other cue than "be", or with none.
-_BARE = frozenset(b"at with on in under about of from for without s is are just".split())
-_VERBLESS = re.compile(r"(?:x-|(?:is|was|been|ly|ow) (?:at|with) )[A-Z]")
+_LINK = b"Lnk0"
+# What states a relation with no cue but "be", a preposition or a possessive.
+_VERBLESS = re.compile(
+    r"x-[A-Z]|without (?:the )?[A-Z]|['’]s Lnk0|\b(?:is|are|was|been) (?:just |only )?(?:the )?(?:Lnk0|[A-Z]\w+['’]s\b)"
+    r"|\b(?:is|are|am|was|were|been|be|[sm]|re|not|still|also|longer|[Nn]ow|[Ww]hile|\w{4,12}ly)"
+    r" (?:at|with|on|in|under|about|of) (?:the )?[A-Z]"
+    r"|(?:[A-Z]\w{0,20}) (?:of|from|at|for|on) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d"
+    r"|(?:er|or|ist|ian) at (?:the )?Lnk0"
+)
+_AFTER_SMALL_WORD = re.compile(r"[ -][A-Z]")
+_SHORT = 40  # so brief a sentence may leave an end unsaid: "Resigned in May."
 _NEAR = 4
 
 
@@ -55,70 +64,107 @@ class _Needs:
 
 class Screen:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._by_first_word: dict[bytes, list[_Needs]] = defaultdict(list)
+        self._by_key: dict[bytes, list[tuple[int, _Needs]]] = defaultdict(list)
         for word in lexicon.words.values():
             if (word.verb_cues or word.noun_cues) and word.tag not in tuple("bops"):
                 needs = _Needs(_words(word.text))
                 for cue in word.verb_cues + word.noun_cues:
                     needs.add(cue)
-                self._by_first_word[needs.words[0]].append(needs)
+                key = max(needs.words, key=len)  # the longest word of a phrase is likely its rarest
+                self._by_key[key].append((needs.words.index(key), needs))
+        self._keys = frozenset(self._by_key)
         witnessing = [word for word in lexicon.words.values() if word.marks & {"presence", "absence"}]
         self._witnessing = _COPULAS | {max(_words(word.text), key=len) for word in witnessing}
-        self._nouns = frozenset(word.text.encode() for word in lexicon.words.values() if word.types)
+        self._referring = _PRONOUNS | {word.text.encode() for word in lexicon.words.values() if word.types}
         self._common = frozenset(part for text in (*lexicon.words, *MONTHS) for part in _words(text))
 
     def admits(self, sentence: Sentence) -> bool:
-        words = _words(sentence.text)
-        lowered = _words(sentence.text.lower())
-        index = self._by_first_word
-        cues = [
-            (at, needs)
-            for at, word in enumerate(lowered)
-            if word in index
-            for needs in index[word]
-            if len(needs.words) == 1 or lowered[at : at + len(needs.words)] == needs.words
-        ]
-        links = [len(_words(sentence.text[: link.start - sentence.start])) for link in sentence.links]
-        if not _BARE.isdisjoint(_leads(lowered, links)) or _VERBLESS.search(sentence.text):
-            return True
-        if not cues:
+        text = sentence.text
+        if not sentence.links and text[1:].islower() and not self._may_refer(text):
             return False
-        own = _own_words(sentence.block.subject.title)
-        named = [at for at, word in enumerate(words) if word[0] > 127 or 65 <= word[0] <= 90]
-        others = links + [
-            at
-            for at in named
-            if lowered[at] not in self._common
-            and words[at] not in own
-            and (at or cues[0][0] <= _NEAR - 2 or 1 in named)
+        text = _masked(sentence)
+        lowered = _words(text.lower())
+        if not text[1:].islower() and _is_verbless(text):
+            return True
+        keys = self._keys.intersection(lowered)
+        if not keys:
+            return False
+        cues = [
+            (at - offset, needs)
+            for at, word in enumerate(lowered)
+            if word in keys
+            for offset, needs in self._by_key[word]
+            if len(needs.words) == 1 or lowered[at - offset : at - offset + len(needs.words)] == needs.words
         ]
-        if not others:
-            return self._may_refer(sentence, lowered, cues)
-        first = min(others)
-        pronouns = [at for at in range(first, len(lowered)) if lowered[at] in _PRONOUNS or lowered[at] in self._nouns]
-        objects = others + pronouns + [at for at in named if at > first and words[at] in own]
-        is_gapped = bool(links) and not _RELATIVES.isdisjoint(lowered[first:])
-        return any(
-            (is_gapped and at > first) or _is_near(at, needs, lowered, links, others, objects) for at, needs in cues
-        )
+        return bool(cues) and self._has_ends(sentence, _words(text), lowered, cues)
 
-    def _may_refer(self, sentence: Sentence, lowered: list[bytes], cues: list[tuple[int, _Needs]]) -> bool:
-        """With no name but the page's own, the other end can only be one that was linked just before, or be unsaid."""
-        previous = sentence.previous
-        if not (previous and (previous.links or (previous.previous and previous.previous.links))):
+    def _may_refer(self, text: str) -> bool:
+        """Whether a sentence with no capital but its first has a word that could stand for a name."""
+        return len(text) < _SHORT or not self._referring.isdisjoint(_words(text))
+
+    def _has_ends(
+        self, sentence: Sentence, words: list[bytes], lowered: list[bytes], cues: list[tuple[int, _Needs]]
+    ) -> bool:
+        own = _own_words(sentence.block.subject.title)
+        named = [at for at, word in enumerate(words) if word != lowered[at] or word[0] > 127]
+        links = [at for at in named if words[at] == _LINK]
+        if named[:1] == [0] and links[:1] != [0] and cues[0][0] > 2 and 1 not in named and lowered[1] not in _COPULAS:
+            del named[0]  # any word has a capital there
+        others = [at for at in named if lowered[at] not in self._common and words[at] not in own]
+        if others:
+            first = others[0]
+        elif _follows_link(sentence):
+            first = -1  # the other end may be a name from before
+        else:
             return sentence.block.date is not None and any(needs.is_elliptical for _, needs in cues)
-        return any(needs.is_firm or needs.is_elliptical for _, needs in cues) or b"there" in lowered
+        objects = others + [
+            at for at in range(first + 1, len(words)) if lowered[at] in self._referring or words[at] in own
+        ]
+        gap = next((at for at in links if not _RELATIVES.isdisjoint(lowered[at + 1 : at + 2 * _NEAR])), len(words))
+        return any(
+            at > gap
+            or (first < 0 and needs.is_elliptical and (at == 0 or lowered[at - 1] in _BEFORE_VERB))
+            or _is_near(at, needs, lowered, links, others, objects)
+            for at, needs in cues
+        )
 
     def may_witness(self, sentence: Sentence) -> bool:
         """Whether it may say who was at an event."""
-        return bool(sentence.links) or not sentence.previous or not self._witnessing.isdisjoint(_words(sentence.text))
+        text = sentence.text
+        if not sentence.links and text[1:].islower():  # only its first word can be a name
+            words = _words(text.lower())
+            return bool(words) and words[0] not in self._common and not self._witnessing.isdisjoint(words[1:3])
+        if sentence.block is sentence.context.first_block:
+            return True
+        return not self._witnessing.isdisjoint(_words(_masked(sentence)))
+
+
+def _is_verbless(text: str) -> bool:
+    """Looks only around each capital, which is far quicker than searching the whole sentence."""
+    return any(
+        _VERBLESS.search(text, max(0, at.start() - 28), at.start() + 32) for at in _AFTER_SMALL_WORD.finditer(text)
+    )
+
+
+def _masked(sentence: Sentence) -> str:
+    """The text with each link as one word."""
+    text = sentence.text
+    for link in reversed(sentence.links):
+        text = f"{text[: link.start - sentence.start]}{_LINK.decode()}{text[link.end - sentence.start :]}"
+    return text
+
+
+def _follows_link(sentence: Sentence) -> bool:
+    previous = sentence.previous
+    return previous is not None and bool(previous.links or (previous.previous and previous.previous.links))
 
 
 def _is_near(
     at: int, needs: _Needs, lowered: list[bytes], links: list[int], others: list[int], objects: list[int]
 ) -> bool:
-    if not needs.leads.isdisjoint(_leads(lowered, [each for each in objects if each > at])):
-        return True
+    for each in objects:
+        if each > at and lowered[each - 2 if lowered[each - 1] in _ARTICLES else each - 1] in needs.leads:
+            return True
     if b"at" in needs.leads and b"there" in lowered[at : at + 3]:
         return True
     if needs.takes_object and any(0 < each - at <= _NEAR + 2 for each in (others if needs.is_firm else links)):
@@ -129,15 +175,8 @@ def _is_near(
         return False
     if any(abs(each - at) <= 2 * _NEAR for each in links) or at + len(needs.words) in others:
         return True
-    is_linked_by_verb = not _COPULAS.isdisjoint(lowered[max(0, at - _NEAR) : at + _NEAR]) or b"led" in lowered[:at]
-    return is_linked_by_verb and any(abs(each - at) <= _NEAR + 2 for each in others)
-
-
-def _leads(lowered: list[bytes], names: list[int]) -> list[bytes]:
-    """The word before each name, articles aside."""
-    return [
-        lowered[at - 2 if at > 1 and lowered[at - 1] in _ARTICLES else at - 1] for at in names if 0 < at <= len(lowered)
-    ]
+    is_linked_by_verb = not _COPULAS.isdisjoint(lowered[max(0, at - _NEAR) : at + _NEAR]) or b"led" in lowered
+    return is_linked_by_verb and any(abs(each - at) <= 2 * _NEAR for each in others)
 
 
 @lru_cache(maxsize=64)

@@ -18,7 +18,7 @@ _TAIL = re.compile(
 _UNDATED = re.compile(
     rf"\b(?:(?:[Ii]n|[Oo]n|[Ss]ince|[Uu]ntil|[Aa]s of|[Ll]ast|[Tt]his) (?:\d\d? )?(?:{_MONTH})\b(?: \d\d?\b)?"
     r"|[Ss]ince then|[Ff]rom then(?: on)?|[Aa]t (?:which|that) point|[Tt](?:hat|he) same (?:day|week|month|year)"
-    r"|[Ff]or (?:[\w-]{1,12} ){1,3}(?:years?|months?|decades?)"
+    r"|[Ff]or (?:[a-z\d-]{1,12} ){1,3}(?:years?|months?|decades?)"
     r"|\w{1,8} (?:years?|months?|weeks?) (?:ago|later|earlier))\b"
 )
 _MONTH_START = "|".join(dict.fromkeys(month[:3].title() for month in MONTHS))
