@@ -36,6 +36,7 @@ def ask(
     kind: Annotated[tuple[str, ...], Parameter(name="--type", negative=(), help="Only pages of this type.")] = (),
     tag: Annotated[tuple[str, ...], Parameter(negative=(), help="Only pages with this tag.")] = (),
     status: Annotated[tuple[str, ...], Parameter(negative=(), help="Only pages with this status.")] = (),
+    where: Annotated[tuple[str, ...], Parameter(negative=(), help="Only pages with this KEY=VALUE field.")] = (),
     decay: Annotated[bool | None, Parameter(help="Favour recent pages.")] = None,
     rerank: Annotated[bool | None, Parameter(help="Reorder the best pages with a cross-encoder.")] = None,
     vault: VaultOption = None,
@@ -57,7 +58,7 @@ def ask(
         when=when,
         limit=limit,
         max_answers=max_answers,
-        filters={"path": prefix, "type": kind, "tag": tag, "status": status},
+        filters={"path": prefix, "type": kind, "tag": tag, "status": status, "fields": _fields(where)},
         decay=decay,
         rerank=rerank,
     )
@@ -131,6 +132,17 @@ def _checked(kind: type[_Request], **fields: object) -> _Request:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
         raise InvalidInput(str(error).replace("`$.", "`")) from error
+
+
+def _fields(conditions: tuple[str, ...]) -> dict[str, list[str]]:
+    """A key that is given twice may have either value."""
+    fields: dict[str, list[str]] = {}
+    for condition in conditions:
+        key, equals, value = condition.partition("=")
+        if not (key and equals):
+            raise InvalidInput(f"--where: {condition!r} is not a condition. Write KEY=VALUE.")
+        fields.setdefault(key, []).append(value)
+    return fields
 
 
 def _read_json(path: Path) -> object:

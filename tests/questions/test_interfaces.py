@@ -90,6 +90,9 @@ def test_the_commands(save, company_files, cli, tmp_path):
     (tmp_path / "plan.json").write_text(json.dumps(plan | {"start": ["zibbet"]}))
     assert "Wen Halloran" in cli("ask", "--plan", tmp_path / "plan.json", "--no-vectors").stdout
 
+    filtered = json.loads(cli("ask", "Ila's reports", "--where", "city=Lisbon", "--no-vectors", "--json").stdout)
+    assert [answer["slug"] for answer in filtered["answers"]] == ["oren"]
+
     assert "Kiosk" in cli("walk", "cellar", "<depends_on+").stdout
     assert "company -> company" in cli("schema").stdout
     refused = cli("walk", "cellar", "depends_on")

@@ -46,6 +46,7 @@ def test_keys_are_asked_about_with_no_configuration(open_vault):
         "What did Oren write?": "moss tides",
         "Who reviewed Salt Roads?": "oren",
         "Which papers did Ila review?": "moss",
+        "the papers of the reviewer Oren": "salt",
         "Which journal is Counting Moss in?": "letters",
         "What does Counting Moss cite?": "tides",
         "Which papers cite Counting Moss?": "salt",

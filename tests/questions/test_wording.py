@@ -60,6 +60,8 @@ def test_word_order_settles_direction(answers_to, question, expected):
         ("Who founded the company discussed at the Spring Offsite?", "wen"),
         ("Who is on the team that owns the service Beacon depends on?", "oren pia"),
         ("Tolvex bought a startup. Who founded it?", "wen"),
+        ("Take the team that owns Cellar. Who manages its members?", "ila oren"),
+        ("Which firm did Tolvex buy? List its founders.", "wen"),
         ("Beacon is down again. Who manages its owner?", "oren"),
         ("Which other companies did the investors in the company Ila founded invest in?", "quarn zibbet"),
     ],

@@ -15,7 +15,10 @@ def find_asker(sentence: Sentence, cues: list[Cue]) -> int | None:
     found: dict[int, int] = {}
     for at, text in enumerate(sentence.texts):
         if text in english.INTERROGATIVES and not _is_relative(sentence, cues, at):
-            found.setdefault(sentence.words[at].clause, at)
+            # "Find who founded it, and tell me which meetings they were at."
+            anew = "and" in sentence.texts[max(0, at - 3) : at] and text == "which"
+            if anew or sentence.words[at].clause not in found:
+                found[sentence.words[at].clause] = at
     return found[max(found)] if found and not _goes_on(sentence, cues, max(found)) else None
 
 

@@ -82,8 +82,12 @@ def cues_for(
     spans: defaultdict[tuple[int, int], dict[object, Sense]] = defaultdict(dict)
     if english.is_past(words[end - 1].text):
         senses, namings = [sense for sense in senses if not sense.noun], []
-    elif namings and words[at].text.endswith("ing"):
-        senses = [sense for sense in senses if sense.noun]
+    elif not guessed:
+        gerund = english.is_gerund(words[end - 1].text)
+        namings = [naming for naming in namings if naming.gerund == gerund]
+        senses = [
+            each for each in senses if each.unsure or (each.gerund == gerund if each.noun else not (gerund and namings))
+        ]
     if namings:
         spans[at, end] = {}
     for sense in senses:
@@ -122,11 +126,15 @@ def _derived(stem: str, lexicon: Lexicon) -> list[Sense]:
     if not (verb := verb_of(stem)):
         return []
     for start in (0, *range(2, len(verb) - 3)):
-        if senses := [sense for sense in lexicon.senses.get((verb[start:],), ()) if not sense.noun]:
+        if senses := [sense for sense in lexicon.senses.get((verb[start:],), ()) if _has_agent(sense)]:
             return [
                 each._replace(noun=True, particles=(), cost=each.cost + 0.05 + 0.05 * bool(start)) for each in senses
             ]
     return []
+
+
+def _has_agent(sense: Sense) -> bool:
+    return not sense.noun and not sense.stative and not (sense.particles and sense.cost)
 
 
 def _fit(words: list[Word], at: int, end: int, sense: Sense) -> tuple[int, int, float] | None:

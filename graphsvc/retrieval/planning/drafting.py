@@ -140,7 +140,7 @@ class Draft:
         beside = [each for each in wording.companions if not self._reading.covers(each.start)]
         avoid += [page.slug for each in (*wording.avoided, *beside) for page in each.pages]
         plan.avoid = [slug for slug in dict.fromkeys(avoid) if slug not in checked][:MAX_STARTS]
-        if Mark.OTHER in wording.marks and len(parts) == 1:
+        if wording.marks & {Mark.OTHER, Mark.EXCEPT} and len(parts) == 1:
             links = parts[0].links
             if len(links) > 2 and links[-1].move == links[-2].move.reversed:
                 plan.without.append(Branch(plan.start, plan.steps[:-2]))

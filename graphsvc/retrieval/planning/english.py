@@ -71,6 +71,10 @@ def is_past(word: str) -> bool:
     return _REGULAR_PAST.fullmatch(word) is not None or (word in _IRREGULAR and not word.endswith("s"))
 
 
+def is_gerund(word: str) -> bool:
+    return word.endswith(("ing", "ings"))
+
+
 def is_inflected(word: str) -> bool:
     return is_past(word) or word.endswith(("s", "ing"))
 

@@ -13,7 +13,7 @@ MAX_LINKS = 4
 UNSPOKEN = 0.45
 _ROLE = 0.3
 _NEW_TYPE = 0.4
-_SUBJECT_TAKEN = 0.5
+_VERB_ON_VERB = 0.5
 _OFF_SCHEMA = 1.2
 
 
@@ -73,7 +73,9 @@ class Growth:
         sharing = None if self._inner.returns else place.sharing
         for sense in self._cue.senses:
             is_subject, strain = place.as_noun if sense.noun else place.as_verb(sense)
-            strain += _SUBJECT_TAKEN * (is_subject and not sense.noun and not place.on_left and self._inner.is_clause)
+            strain += _VERB_ON_VERB * (is_subject and not sense.noun and not place.on_left and self._inner.is_clause)
+            # In "draws a salary from X" the first verb has no noun for an object: the two are one idiom.
+            strain += _VERB_ON_VERB * (not sense.noun and place.touches and self._inner.opens_with_verb)
             if sense.shape is Shape.THERE_AND_BACK:
                 yield from self._along([sense.move, sense.move.reversed], sense, strain)
                 continue
@@ -100,6 +102,8 @@ class Growth:
     def _along(self, moves: list[Move], sense: Sense, strain: float) -> Iterator[Option]:
         links: list[Link] = []
         types, cost = self._inner.types, sense.cost + strain
+        if self._inner.links and self._inner.links[-1].move.relation not in self._ends.used_relations:
+            cost += UNSPOKEN  # a relation that no page states is asked about, but hardly passed through
         for move in moves:
             reach = self._ends.reach(move, types)
             # A loose wording of a relation between any two pages would fit everywhere, so it needs a precedent.

@@ -10,13 +10,14 @@ from extractors.schema import Relation
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.ends import Ends
-from graphsvc.retrieval.planning.english import is_past, stem, verb_of
+from graphsvc.retrieval.planning.english import is_gerund, is_past, stem, verb_of
 from graphsvc.retrieval.walk_steps import Move
 
 # What a wording costs beyond one that can mean nothing else.
 CLOSE = 0.05
 ASKED = 0.1
 LOOSE = 0.25
+_OTHER_NAME = 0.02
 _KEY = 0.2
 _ALIKE = 0.2
 _PREPOSITION = 0.35
@@ -39,6 +40,7 @@ class Sense(NamedTuple):
     lead: str = ""  # the preposition that opens "in charge of"
     stative: bool = False  # "be based on" and "stake in" have no passive
     unsure: bool = False  # the direction is a guess from the relation's name
+    gerund: bool = False  # the noun ends in -ing: a holding is no hold
     shape: Shape = Shape.ONCE
     change: Literal["starts", "ends"] | None = None  # "joined" and "left" are about one end of a stint
 
@@ -49,6 +51,7 @@ class Naming(NamedTuple):
     type: str
     cost: float = 0
     vague: bool = False
+    gerund: bool = False
 
 
 class Lexicon:
@@ -78,17 +81,18 @@ class Lexicon:
         self.learned = {key[0] for key, senses in self.senses.items() if any(each.unsure for each in senses)}
 
     def _add_type(self, name: str, ends: Ends) -> None:
-        key = _stems(name)
-        self.namings[key].append(Naming(name, vague=name in ends.persons))  # "the person in charge" may be a team
-        if name not in ends.used_types:
+        def add(words: Iterable[str], cost: float, *, vague: bool = False) -> None:
+            for word in words:
+                self.namings[_stems(word)].append(Naming(name, cost, vague, is_gerund(word)))
+
+        add([name], 0, vague=name in ends.persons)  # "the person in charge" may be a team
+        if name not in ends.used_types or not (key := _stems(name)):
             return
         self.glosses[name_words(name)] = key
         if declared := ends.schema.types.get(name):
-            for word in {*declared.names, *declared.asks} - english.FUNCTION_WORDS:
-                self.namings[_stems(word)].append(Naming(name, 0.02))
-            for word in declared.nouns:
-                self.namings[_stems(word)].append(Naming(name, ASKED, vague=True))
-        for other in _alike(key[-1]) if key else ():
+            add((word for word in (*declared.names, *declared.asks) if _stems(word)), _OTHER_NAME)
+            add(declared.nouns, ASKED, vague=True)
+        for other in _alike(key[-1]):
             self.namings[other].append(Naming(name, _ALIKE))
 
     def _add_relation(self, name: str, relation: Relation, *, used: bool) -> None:
@@ -122,7 +126,8 @@ class Lexicon:
     def _add(self, phrases: Iterable[str], sense: Sense, *, gloss: bool = False) -> None:
         for phrase in spelled_out(phrases):
             key, particles = _stems(phrase), _particles(phrase)
-            entry = sense._replace(particles=particles, stative=sense.stative or phrase.startswith("be "))
+            stative = sense.stative or phrase.startswith("be ")
+            entry = sense._replace(particles=particles, stative=stative, gerund=is_gerund(phrase))
             if key and (first := phrase.removeprefix("be ").split()[0]) in english.PREPOSITIONS:
                 entry = entry._replace(lead=first)
                 if particles == ("of",):  # on the payroll of X, on X's payroll

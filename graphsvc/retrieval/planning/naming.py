@@ -45,7 +45,9 @@ def find_mentions(graph: Graph, question: str, words: list[Word], lexicon: Lexic
 
 def _is_plain_word(words: list[Word], mention: Mention) -> bool:
     """Beside a name with capitals, a word without is seldom meant as a tag that is spelt so, or as part of a title."""
-    part = mention.cost > LIKELY and len(mention.span) == 1 and words[mention.start - 1].text != "the"
+    definite = words[mention.start - 1].text == "the"
+    relational = definite and [word.text for word in words[mention.end : mention.end + 1]] == ["of"]
+    part = len(mention.span) == 1 and (relational or (mention.cost > LIKELY and not definite))
     return words[mention.start].lower and (part or mention.pages[0].title[:1].islower())
 
 

@@ -71,7 +71,8 @@ def _cue_cost(wording: Wording, cue: Cue) -> float:
         return _NOUN_OR_LOOSE_CUE if cue.namings or cue.cost <= LOOSE else _GUESS
     if wording.possessive(at - 1):
         return _OWNED_NOUN
-    if word.stem in english.LIGHT_VERBS and cue.end == cue.start + 1 and cue.cost > CLOSE:
+    alone = not any(later.content for later in wording.words[at + 1 : cue.end])
+    if word.stem in english.LIGHT_VERBS and alone and cue.cost > CLOSE:
         return _FAINT_CUE
     if cue.cost < LOOSE - CLOSE and any(sense.move.relation in wording.lexicon.in_use for sense in cue.senses):
         return _PLAIN_CUE

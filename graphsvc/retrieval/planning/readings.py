@@ -90,6 +90,12 @@ class Reading(NamedTuple):
         return not sense.noun and self.links[-1].only is None
 
     @property
+    def opens_with_verb(self) -> bool:
+        if not self.links or not (sense := self.links[-1].sense):
+            return False
+        return not sense.noun and self.links[-1].at == self.left
+
+    @property
     def returns(self) -> bool:
         """Whether its last word led there and back."""
         return len(self.links) > 1 and self.links[-1].at == self.links[-2].at

@@ -21,6 +21,7 @@ _WRONG = 0.7
 _SUBJECT_OPENERS = english.AUXILIARIES | english.BREAKS | english.THINGS | english.SOMEBODY | {"what"}
 _DETERMINERS = english.ARTICLES | english.POSSESSIVES | {"whose", "our", "my", "many", "which"}
 _INSIDE_IDIOM = english.PARTICLES | {"the", "into"}  # "got X off the ground"
+_STAND_INS = english.RELATIVES | english.THINGS | english.SOMEBODY | {"what", "those", "and", "or"}
 _ENDS_OBJECT = english.BREAKS - {"when", "where", "whatever", "whoever"}
 
 
@@ -51,10 +52,19 @@ class Place:
 
     @property
     def detachment(self) -> float:
-        """The strain of taking a noun on the left as belonging to the inner phrase when no "of" says so."""
-        if not self.on_left or (self._next in english.PREPOSITIONS and not self.joined):
-            return 0
+        """The strain of taking a noun as belonging to the inner phrase when no "of" or possessive says so."""
+        if not self.on_left:
+            return _WRONG * (not self._possessed and not english.PREPOSITIONS.isdisjoint(self._gap))
+        if self._next in english.PREPOSITIONS and not self.joined:
+            places = any(naming.type in self._wording.ends.places for naming in self._cue.namings)
+            return _ODD * (places and self._next == "in")  # "the firms in X" are hardly X's employers
         return _WRONG if self.joined else _AWKWARD if self._next in english.RELATIVES else _ODD
+
+    @property
+    def touches(self) -> bool:
+        """Whether the cue is on the left, with nothing that could be a noun between it and the inner phrase."""
+        words = self._wording.words
+        return self.on_left and not any(words[at].content or words[at].text in _STAND_INS for at in self._between)
 
     @cached_property
     def sharing(self) -> Sharing | None:
@@ -67,11 +77,10 @@ class Place:
             return 1
         if not self.on_left:
             return 0.2 * (self._next == "of")
-        return (
-            0.6 * (self._gap[0] in english.PREPOSITIONS)
-            if self._gap
-            else _SLIGHT * self._wording.words[self._left].named
-        )
+        if not self._gap:
+            return _SLIGHT * self._wording.words[self._left].named
+        # "The firms in her portfolio" are the portfolio, where "the firms of her boss" are not the boss.
+        return 0.2 if self._gap[0] in ("in", "among") else 0.6 * (self._gap[0] in english.PREPOSITIONS)
 
     @cached_property
     def as_noun(self) -> tuple[bool, float]:
@@ -88,7 +97,7 @@ class Place:
             return wording.asker not in self._between, strain
         if self._possessed or wording.asker in self._between or not english.POSSESSIVES.isdisjoint(self._gap):
             return False, strain
-        strain += _WRONG * (bool(self.joined) or not english.PREPOSITIONS.isdisjoint(self._gap))
+        strain += _WRONG if self.joined else self.detachment
         if any(text in english.BE or text in ("a", "an", "the") for text in self._gap):
             if wording.words[self._right].clause != self._word.clause:
                 return False, strain
@@ -99,10 +108,14 @@ class Place:
 
     def as_verb(self, sense: Sense) -> tuple[bool, float]:
         """Whether the inner phrase is the one who does it; and the strain."""
-        by = self._next == "by" and not sense.stative and not self._word.function
+        fronted = (
+            not self.on_left and self._wording.texts[(self._wording.asker or 0) - 1] == "by" and self._after == NOWHERE
+        )
+        by = (self._next == "by" or fronted) and not sense.stative and not self._word.function
         strain = _ODD * (not sense.stative and self._looks_like_noun())
         if self.on_left:
             return by or self._is_done_at(sense), strain + 0.6 * (not _ENDS_OBJECT.isdisjoint(self._gap))
+        strain += _WRONG * (by and self._wording.texts[self._after + 1] in english.POSSESSIVES)  # "by its owner"
         if self._refers_back(by):
             return by, strain
         passive = self._passive and not sense.stative
@@ -112,7 +125,7 @@ class Place:
         """In "the firm discussed at X", it is the meeting that discusses."""
         wording = self._wording
         active = wording.wants_somebody and wording.before_word(self._cue.start) == wording.asker
-        plain = not (sense.stative or sense.particles or sense.unsure)
+        plain = not (sense.stative or sense.unsure or {"at", "in"} & set(sense.particles))
         return self._next in ("at", "in") and is_past(self._word.text) and plain and not active
 
     def _refers_back(self, by: bool) -> bool:

@@ -19,6 +19,8 @@ from graphsvc.retrieval.planning.words import mark_words, spelled, split_words, 
 from graphsvc.retrieval.vectors import Vectors
 
 _PRONOUNS = english.SUBJECTS | english.OBJECTS | english.POSSESSIVES | {"there"}
+_PERSON = {"he", "him", "his", "she", "her"}
+_NO_PERSON = {"it", "its", "those", "these", "there"}
 # What may stand between "before" and a name: "before she joined the ...".
 _LEAD_IN = {*english.SUBJECTS, *map(english.stem, ("the", "to", "at", "join", "leave", "move", "come", "start"))}
 
@@ -110,7 +112,8 @@ class Wording(Sentence):
         at = pronoun.start
         earlier = [each for each in self.mentions if each.end <= at and each.cost < POSSIBLE]
         for each in [each for each in earlier if each.sure] or earlier:
-            if self.pause_between(each.end, at) and not self.introduces(each.start):
+            agrees = self.texts[at] not in (_NO_PERSON if each.type in self.ends.persons else _PERSON)
+            if agrees and self.pause_between(each.end, at) and not self.introduces(each.start):
                 name, distance = spelled(self.words[each.start : each.end]), 0.01 * (at - each.end) / at
                 yield each._replace(start=at, end=pronoun.stop, name=name, cost=each.cost + distance)
 
