@@ -49,6 +49,7 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
             "not subject": following is None or following.kind is not Kind.MAIN or bool(following.subject),
             "singular": not chunks[at].word.is_plural or chunks[start].word.text == "one of",
             "bare": tags[start] != "d",
+            "articled": tags[start] == "d",
             "definite": _is_definite(parse, at, start, clause),
             "changing": clause is not None and bool(chunks[clause.verb].word.marks & {"beginning", "stopping"}),
             "linked": "E" in tags[start:at] or tags[at + 1] in NAMES or "former" in chunks[start].word.marks,

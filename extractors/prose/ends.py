@@ -125,7 +125,11 @@ class Taker:
                 return []  # "CEO Ila and CTO Oren"
             ends = [end for each in roles if each.at == before for end in (each.holders if is_holder else each.others)]
             return list({end.at: end for end in ends if end.at < before or end.rule == "fragment"}.values())
-        if is_holder and clause and parse.tags[clause.verb] == "b" and "n" in parse.tags[site.start - 3 : site.start]:
+        before_role = parse.tags[max(0, site.start - 3) : site.start]
+        is_listed = "n" in before_role or (
+            before_role.endswith("x,") and "p" not in parse.tags[clause.verb if clause else 0 : site.start]
+        )
+        if is_holder and clause and parse.tags[clause.verb] == "b" and is_listed:
             return [End(each, clause=clause) for each in clause.subject or []]  # "is forty and an advisor to"
         return []
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import lru_cache
 
+import msgspec
+
 from extractors.prose.inflect import VerbForm, english, entries, plural, verb_forms
 from extractors.prose.tags import PREPOSITIONS, TAGS
-from extractors.schema import Relation, Schema
+from extractors.schema import NodeType, Relation, Schema
 
-ROLE_PREPOSITIONS = frozenset(("of", "at", "for", "to", "in", "on", "with"))
+ROLE_PREPOSITIONS = frozenset(("of", "at", "for", "to", "in", "on", "with", "within"))
 _INVERSE_ROLE_PREPOSITIONS = frozenset(("of", "for"))
 _VERB_MARKS = frozenset(
     (
@@ -224,4 +226,10 @@ def _settle(cues: list[tuple[str, Cue]]) -> Iterator[tuple[str, Cue]]:
 
 @lru_cache(maxsize=8)
 def lexicon_for(schema: Schema) -> Lexicon:
-    return Lexicon(schema)
+    """Schemas that say the same share one lexicon, and with it a tokenizer whose cache is warm."""
+    return _compiled(msgspec.json.encode((schema.types, schema.relations)))
+
+
+@lru_cache(maxsize=8)
+def _compiled(declared: bytes) -> Lexicon:
+    return Lexicon(Schema(*msgspec.json.decode(declared, type=tuple[dict[str, NodeType], dict[str, Relation]])))

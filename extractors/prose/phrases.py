@@ -140,6 +140,8 @@ class Phrases:
                 break
             if not seen_and and before == start - 3 and not (self.tag(opening - 1) == "," and head is not None):
                 break
+            if head is None and self.tags[before] == "E" and self.chunks[opening].word.text != "the":
+                return [], opening  # in "purchases of A and B", B belongs with A
             if head is not None:
                 heads.insert(0, head)
             start, seen_and = opening, True

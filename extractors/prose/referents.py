@@ -90,7 +90,7 @@ class Sentence:
         links = [Link(link.start - self.start, link.end - self.start, link.ref) for link in self.links]
         own_noun = self.block.subject.title.rpartition(" ")[2].lower()
         chunks = read_chunks(self.text, links, lexicon, self.context.names)
-        return Parse(self.text, settle_tags(self.text, chunks, lexicon, own_noun) if chunks else [])
+        return Parse(self.text, settle_tags(self.text, chunks, lexicon, own_noun))
 
     def refs(self, at: int, depth: int = 0) -> list[Ref]:
         """Whom the chunk at a position means. Empty if that is unclear."""
@@ -144,7 +144,10 @@ class Sentence:
         if person in ("he", "she"):
             return self._someone(at, depth, person, fits_page and self.context.is_own(person))
         if self.parse.tags[at - 1 : at + 2] == "zEs" and self.parse.tag(at - 2) == "E":
-            return self.refs(at - 2, depth + 1)  # "joined Tolvex as their CTO"
+            clause = self.parse.clause_at(at)
+            is_naming = clause is not None and self.parse.tags[clause.verb] in "Gh"  # "named Ila as its CTO"
+            owners = (clause.subject or []) if clause and is_naming else [at - 2]  # "joined Tolvex as their CTO"
+            return [ref for each in owners if each < at for ref in self.refs(each, depth + 1)]
         if person == "they":
             topic = self._topic(at, depth, person)
             is_group = len(topic) > 1 or (bool(topic) and not fits_page)

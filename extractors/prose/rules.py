@@ -39,6 +39,7 @@ Condition = Literal[
     "definite",
     "singular",
     "firm",
+    "articled",
     "subjectless",
     "mutual",
     "spanned",

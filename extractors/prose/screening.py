@@ -23,7 +23,7 @@ _VERBLESS = re.compile(
     r"|\b(?:is|are|am|was|were|been|be|[sm]|re|not|still|also|longer|[Nn]ow|[Ww]hile|\w{4,12}ly)"
     r" (?:at|with|on|in|under|about|of) (?:the )?[A-Z]"
     r"|(?:[A-Z]\w{0,20}) (?:of|from|at|for|on) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d"
-    r"|(?:er|or|ist|ian) at (?:the )?Lnk0"
+    r"|(?:er|or|ist|ian) (?:at|with|for) (?:the )?Lnk0"
 )
 _AFTER_SMALL_WORD = re.compile(r"[ -][A-Z]")
 _SHORT = 40  # so brief a sentence may leave an end unsaid: "Resigned in May."
@@ -76,6 +76,8 @@ class Screen:
         witnessing = [word for word in lexicon.words.values() if word.marks & {"presence", "absence"}]
         self._witnessing = _COPULAS | {max(_words(word.text), key=len) for word in witnessing}
         self._referring = _PRONOUNS | {word.text.encode() for word in lexicon.words.values() if word.types}
+        transparent = [word for word in lexicon.words.values() if "transparent" in word.marks]
+        self._transparent = frozenset(_words(word.text)[0] for word in transparent)
         self._common = frozenset(part for text in (*lexicon.words, *MONTHS) for part in _words(text))
 
     def admits(self, sentence: Sentence) -> bool:
@@ -120,6 +122,8 @@ class Screen:
         objects = others + [
             at for at in range(first + 1, len(words)) if lowered[at] in self._referring or words[at] in own
         ]
+        if links:  # "the findings of" a link stand where it would
+            objects += [at for at in range(links[-1]) if lowered[at] in self._transparent]
         gap = next((at for at in links if not _RELATIVES.isdisjoint(lowered[at + 1 : at + 2 * _NEAR])), len(words))
         return any(
             at > gap

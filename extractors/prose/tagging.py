@@ -1,6 +1,7 @@
 """Settling the tags that depend on a word's neighbours: "leads" the verb against "leads" the noun."""
 
 import re
+from itertools import pairwise
 
 from extractors.prose.chunks import NO_WORD, Chunk
 from extractors.prose.inflect import VerbForm
@@ -10,7 +11,7 @@ from extractors.prose.tags import NOUNS, VERBS
 
 _EDGE = Chunk(";", 0, 0)
 _SUBJECT_PRONOUNS = frozenset(("he", "she", "we", "they", "i"))
-_PREDICATE = re.compile(r"(?:^|[bBz])a?d[xC]{0,3}$")
+_PREDICATE = re.compile(r"(?:^|[bBz]|[EC],)a?d[xC]{0,3}$")
 _THIS = Word("this")
 _SOME_VERB = Word("", verb_tag="V", form=VerbForm.PRESENT)
 _INSIDE_TITLE = re.compile(r"R(?=[Cx]{1,2}R)|[dsbz][xk]{1,2}n(?=x{1,3}R)")
@@ -21,7 +22,7 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
     """`own_noun` is the last word of the page's title, by which "the pilot" means the page "Valve Pilot"."""
     settled: list[Chunk] = []
     last = _EDGE  # the nearest chunk before that is no adverb
-    for chunk, following in zip(chunks, [*chunks[1:], _EDGE], strict=True):
+    for chunk, following in pairwise([*chunks, _EDGE]):
         word, tag = chunk.word, chunk.tag
         if tag in "CT" or chunk.ref:
             pass
@@ -29,7 +30,7 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
             chunk.tag, chunk.word = "h", lexicon.words["had"]
         elif word.text == "since" and last.tag == "h":
             chunk.tag = "a"
-        elif word is NO_WORD and following.word.text == "at" and _is_job(text, chunk, settled):
+        elif word is NO_WORD and following.tag == "p" and _is_job(text, chunk, settled, following.word.text):
             chunk.tag, chunk.word = "R", lexicon.words["specialist"]
         elif word.text == "see" and last.tag in ",<;:" and following.tag == "E":
             chunk.tag = "j"
@@ -49,7 +50,7 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
             chunk.tag, chunk.word = "V", _SOME_VERB
         elif tag == "a" and last.tag in "ds" and last.word.text != "this":
             chunk.tag = "x"
-        elif tag == "d" and word.text in ("both", "all", "each") and last.tag in "ECkbw":
+        elif tag == "d" and word.text in ("both", "all", "each") and last.tag in "ECkbhw":
             chunk.tag = "a"
         elif tag == "d" and word.text == "all" and following.tag == "o":
             chunk.tag, chunk.word = "k", lexicon.words["rest"]
@@ -57,6 +58,8 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
             last.tag = "E"
         if word.text == "this" and following is _EDGE:
             chunk.tag = "E"
+        if tag == "T" and last.tag in "ds" and following.tag in NOUNS:
+            chunk.tag = "x"  # "the 2011 takeover"
         if last.tag in "RN" and chunk.tag in "RN" and last is settled[-1]:
             last.tag = "x"  # in "lead investor" only the last noun counts
         settled.append(chunk)
@@ -65,10 +68,11 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
     return paraphrased(text, _with_descriptions(text, _with_long_titles(settled), own_noun), lexicon)
 
 
-def _is_job(text: str, chunk: Chunk, settled: list[Chunk]) -> bool:
+def _is_job(text: str, chunk: Chunk, settled: list[Chunk], preposition: str) -> bool:
     """Whether an unknown word is spelled and placed as a job title is: "is a pastry decorator at"."""
     is_predicate = _PREDICATE.search("".join([each.tag for each in settled[-6:]])) is not None
-    return is_predicate and text.endswith(("er", "or", "ist", "ian"), 0, chunk.end)
+    endings = {"at": ("er", "or", "ist", "ian"), "with": ("logist",), "for": ("logist",)}
+    return is_predicate and text.endswith(endings.get(preposition, ()), 0, chunk.end)
 
 
 def _takes_place(chunk: Chunk) -> bool:
@@ -165,7 +169,7 @@ def _must_be_verb(text: str, chunk: Chunk, last: Chunk, settled: list[Chunk]) ->
 def _with_descriptions(text: str, chunks: list[Chunk], own_noun: str) -> list[Chunk]:
     """Make "the company" one chunk, which refers back as a pronoun does."""
     merged: list[Chunk] = []
-    for chunk, following in zip(chunks, [*chunks[1:], _EDGE], strict=True):
+    for chunk, following in pairwise([*chunks, _EDGE]):
         ends_phrase = following.tag not in NOUNS + "o" or "pronoun" in following.word.marks
         if ends_phrase and chunk.tag in "xR" and not chunk.word.types and text[chunk.start : chunk.end] == own_noun:
             if merged and merged[-1].word.text in ("the", "this"):

@@ -6,9 +6,9 @@ from extractors.dates import MONTHS, find_dates
 
 _MONTH = "|".join(month.title() for month in MONTHS)
 _LEAD = re.compile(
-    r"\b(?:(?:back |right up |up |ever )?"
+    r"\b(?:(?:(?:right )?up (?=until|till)|ever )?"
     r"(?:in|on|since|from|until|till|through|between|as of|starting(?: in| on)?|effective|around|by|during|at) )?"
-    r"(?:the )?(?:(?:early|mid|late|end|start|beginning|of|spring|summer|autumn|fall|winter)[ -]){0,3}$",
+    r"(?:(?:the )?(?:(?:early|mid|late|end|start|beginning|of|spring|summer|autumn|fall|winter)[ -]){1,3})?$",
     re.IGNORECASE,
 )
 _JOINED = re.compile(r"\s?(?:-{1,2}|[\u2010-\u2015→]|to|and)?\s?")

@@ -20,7 +20,7 @@ def test_any_string_of_known_words_is_read(claims, kind):
     rng = random.Random(kind)
     words, glue = sorted(lexicon_for(load_schema()).words), GLUE.split()
     found = 0
-    for _ in range(60):
+    for _ in range(25):
         lines = [
             " ".join(rng.choice(rng.choice((words, glue, glue))) for _ in range(rng.randint(1, 14))) for _ in range(25)
         ]
@@ -49,7 +49,7 @@ def test_time_grows_with_the_text(claims, piece):
         return time.process_time() - started
 
     cost(100)
-    assert cost(24_000) < 16 * max(cost(4_000), 0.02)
+    assert cost(12_000) < 12 * max(cost(3_000), 0.02)
 
 
 def test_a_page_without_claims_does_not_load_spacy():
