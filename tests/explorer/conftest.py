@@ -18,7 +18,8 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 PATIENCE = 20_000
 CANVAS = "document.querySelector('.canvas')._cyreg.cy"
 PAGES = {
-    "people/mirel.md": "# Mirel Anto\n\n- works_at [[orgs/brisk]] (2018 to 2021)\n- works_at [[orgs/calder]] (since 2022)\n"
+    "people/mirel.md": "# Mirel Anto\n\n- works_at [[orgs/brisk]] (2018 to 2021)\n"
+    "- works_at [[orgs/calder]] (since 2022)\n"
     "\nShe keeps the [[notes/tides|tide tables]].\n\n## Timeline\n\n- **2022-02-01** | diary — Moved to the coast.\n",
     "people/osk.md": "# Osk Varn\n\nOsk founded [[Calder Boats]].\n",
     "people/pia.md": "# Pia Lund\n\nPia invested in [[Calder Boats]]. See [[Nowhere Yet]].\n",
@@ -32,8 +33,8 @@ PAGES = {
 
 
 class Explorer:
-    def __init__(self, page, api, workspace):
-        self.page, self.api, self.workspace = page, api, workspace
+    def __init__(self, page, api):
+        self.page, self.api = page, api
         self.panel = page.get_by_role("complementary")
         self.refusals = set()  # the HTTP statuses that the test means to provoke
 
@@ -92,7 +93,7 @@ def serve(open_vault):
             stack.callback(thread.join)
             stack.callback(setattr, server, "should_exit", True)
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            return stack.enter_context(httpx.Client(base_url=address, timeout=60)), workspace
+            return stack.enter_context(httpx.Client(base_url=address, timeout=60))
 
         yield start
 
@@ -105,7 +106,7 @@ def explore(browser, serve):
     faults = []
 
     def start(files=None, *, alone=False):
-        explorer = Explorer(context.new_page(), *serve(({} if alone else PAGES) | (files or {})))
+        explorer = Explorer(context.new_page(), serve(({} if alone else PAGES) | (files or {})))
         own = (f"{explorer.api.base_url}/", "data:", "blob:")
 
         def heard(message):

@@ -9,6 +9,7 @@ import { failure, loading } from "./base/states.js";
 
 // Each is a module in views/, whose `section` has an `element`, `enter(parameters)`, `refresh()` and maybe `leave()`.
 const SECTIONS = ["overview", "graph", "health"];
+const RETRY_MILLISECONDS = 1000;
 const main = document.querySelector("main");
 const search = searchBox();
 let section = null;
@@ -38,11 +39,13 @@ async function route() {
 }
 
 async function start() {
-  fill(main, loading("Reading the vault. The first index of a large one takes a while."));
+  if (!main.querySelector(".loading"))
+    fill(main, loading("Reading the vault. The first index of a large one takes a while."));
   try {
     await Promise.all([watchVault(), loadSchema(), wanted()]);
   } catch (error) {
-    fill(main, failure(error, start));
+    if (error.status === 503) setTimeout(start, RETRY_MILLISECONDS);
+    else fill(main, failure(error, start));
     return;
   }
   onWrite(async () => {

@@ -2,7 +2,7 @@
 
 import { authorization, signIn } from "./signin.js";
 
-export class Problem extends Error {
+class Problem extends Error {
   constructor(status, detail) {
     super(detail);
     this.status = status;
@@ -11,7 +11,12 @@ export class Problem extends Error {
 
 export async function request(method, address, { body, headers } = {}) {
   for (;;) {
-    const response = await fetch(address, { method, body, headers: { ...headers, ...authorization() }, cache: "no-store" }).catch(() => {
+    const response = await fetch(address, {
+      method,
+      body,
+      headers: { ...headers, ...authorization() },
+      cache: "no-store",
+    }).catch(() => {
       throw new Problem(0, "The server does not answer. Check that graphsvc serve is running.");
     });
     if (response.ok) return response;
@@ -27,7 +32,9 @@ export async function get(path, parameters = {}) {
 }
 
 export async function post(path, data) {
-  return (await request("POST", path, { body: JSON.stringify(data), headers: { "Content-Type": "application/json" } })).json();
+  return (
+    await request("POST", path, { body: JSON.stringify(data), headers: { "Content-Type": "application/json" } })
+  ).json();
 }
 
 /** `at("view", "a/b#c")` is `/v1/view/a/b%23c`. */

@@ -9,10 +9,14 @@ import { ago, number, shortCommit, timing } from "./words.js";
 
 const MOST_DRAFTED = 100;
 const MOST_COMMITTED = 12;
+const diffs = new Map(); // by commit: they are slow to work out, and lists are redrawn on every write
 const unfolded = new Map(); // so that a write elsewhere does not fold what the person is reading
 
 /** Null if nothing changes. `name` makes an end of an edge from its slug and, if the page exists, its title. */
-export async function edgeDiff({ gained, lost, changed }, { name = (slug, title) => title ?? slug, most = MOST_DRAFTED } = {}) {
+export async function edgeDiff(
+  { gained, lost, changed },
+  { name = (slug, title) => title ?? slug, most = MOST_DRAFTED } = {},
+) {
   const all = statedFirst([
     ...gained.map((edge) => ({ ...edge, kind: "gained", sign: "+" })),
     ...lost.map((edge) => ({ ...edge, kind: "lost", sign: "−" })),
@@ -34,12 +38,21 @@ export async function edgeDiff({ gained, lost, changed }, { name = (slug, title)
 /** A commit that unfolds into its edges. With `concerning`, only those that touch or cite these pages. */
 export function commitRow({ commit, subject, author, time }, { open = false, extra, concerning } = {}) {
   const holder = el("div");
-  const concerns = (edge) => !concerning || [edge.source, edge.target, ...edge.evidence.map(({ page }) => page)].some((slug) => concerning.includes(slug));
+  const concerns = (edge) =>
+    !concerning ||
+    [edge.source, edge.target, ...edge.evidence.map(({ page }) => page)].some((slug) => concerning.includes(slug));
 
   async function edges() {
-    const { gained, lost, ended, changed } = await get("/v1/diff", { after: commit });
-    const changes = { gained: gained.filter(concerns), lost: lost.filter(concerns), changed: [...ended, ...changed].filter(concerns) };
-    const diff = await edgeDiff(changes, { name: (slug, title) => (title ? linkTo(slug, title) : slug), most: MOST_COMMITTED });
+    const { gained, lost, ended, changed } = diffs.get(commit) ?? (await fetchDiff(commit));
+    const changes = {
+      gained: gained.filter(concerns),
+      lost: lost.filter(concerns),
+      changed: [...ended, ...changed].filter(concerns),
+    };
+    const diff = await edgeDiff(changes, {
+      name: (slug, title) => (title ? linkTo(slug, title) : slug),
+      most: MOST_COMMITTED,
+    });
     return [diff ?? el("p.hint", "No edge changed."), extra];
   }
 
@@ -51,8 +64,17 @@ export function commitRow({ commit, subject, author, time }, { open = false, ext
   const details = el(
     "details",
     { open: unfolded.get(commit) ?? open, ontoggle: toggled },
-    el("summary", { "data-key": commit }, el("span.grow", el("bdi", subject), el("small", el("bdi", author), ` · ${ago(time)}`)), el("code", { title: commit }, shortCommit(commit))),
+    el(
+      "summary",
+      { "data-key": commit },
+      el("span.grow", el("bdi", subject), el("small", el("bdi", author), ` · ${ago(time)}`)),
+      el("code", { title: commit }, shortCommit(commit)),
+    ),
     holder,
   );
   return el("li", details);
+}
+
+async function fetchDiff(commit) {
+  return diffs.set(commit, await get("/v1/diff", { after: commit })).get(commit);
 }

@@ -17,7 +17,9 @@ export function el(selector, ...content) {
 /** Replaces the children, skipping null, false and "". Keyboard focus returns to the element with the same `data-key`. */
 export function fill(element, ...content) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  element.replaceChildren(...content.flat(Infinity).filter((child) => child != null && child !== false && child !== ""));
+  element.replaceChildren(
+    ...content.flat(Infinity).filter((child) => child != null && child !== false && child !== ""),
+  );
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
   return element;
 }
@@ -26,8 +28,22 @@ export function table(label, headings, rows) {
   return el(
     "table.data",
     { "aria-label": label },
-    el("thead", el("tr", headings.map((heading) => el("th", { scope: "col" }, heading)))),
-    el("tbody", rows.map((cells) => el("tr", cells.map((cell) => el("td", cell))))),
+    el(
+      "thead",
+      el(
+        "tr",
+        headings.map((heading) => el("th", { scope: "col" }, heading)),
+      ),
+    ),
+    el(
+      "tbody",
+      rows.map((cells) =>
+        el(
+          "tr",
+          cells.map((cell) => el("td", cell)),
+        ),
+      ),
+    ),
   );
 }
 

@@ -10,11 +10,11 @@ const CONTROLS = {
   ask: "M4 5h16v11H10l-4.5 4v-4H4z",
   undo: "M8 5 3.5 9.5 8 14M4 9.5h10.5a5 5 0 0 1 0 10H10",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
-  arrange: `${ring(5.5, 12, 2.5)}${ring(18, 5.5, 2.5)}${ring(18, 18.5, 2.5)}M8 11l7.5-4M8 13l7.5 4`,
+  arrange: "M3 7h3.5c5.5 0 4.5 10 10 10H21M3 17h3.5c5.5 0 4.5-10 10-10H21M18 4l3 3-3 3M18 14l3 3-3 3",
   fade: `${ring(12, 12, 3)}${ring(12, 12, 8.5)}`,
   picture: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M4.5 20h15",
   pin: "M9 4h6v6l3 4H6l3-4zM12 14v7",
-  hide: `M3 12q9-12 18 0-9 12-18 0M4.5 20 19.5 4`,
+  hide: "M3 12q9-12 18 0-9 12-18 0M4.5 20 19.5 4",
   edit: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
   path: `${ring(5, 18, 2.2)}${ring(19, 6, 2.2)}M7.5 18H15a3 3 0 0 0 0-6H9a3 3 0 0 1 0-6h7.5`,
   centre: `${ring(12, 12, 6)}M12 2.5V8M12 16v5.5M2.5 12H8M16 12h5.5`,
@@ -48,7 +48,11 @@ export function icon(name) {
 }
 
 export function iconButton(name, label, onclick, attributes = {}) {
-  return el("button.icon", { type: "button", title: label, "aria-label": label, "data-key": name, onclick, ...attributes }, icon(name));
+  return el(
+    "button.icon",
+    { type: "button", title: label, "aria-label": label, "data-key": name, onclick, ...attributes },
+    icon(name),
+  );
 }
 
 /** The address of a white picture that stands for a type of page. */

@@ -9,7 +9,8 @@ export const isRetired = (page) => ["superseded", "deprecated"].includes(page.st
 export const edgeKey = (edge) => JSON.stringify([edge.source, edge.type, edge.target]);
 export const graphAddress = (parameters) => `#/graph?${new URLSearchParams(parameters)}`;
 
-export const typeMark = (type) => el(`span.mark.${typeHue(type)}`, { title: type }, el("img", { src: typePicture(type), alt: "" }));
+export const typeMark = (type) =>
+  el(`span.mark.${typeHue(type)}`, { title: type }, el("img", { src: typePicture(type), alt: "" }));
 export const relationTag = (name) => el(`span.relation.${relationHue(name)}`, spoken(name));
 
 export function statusBadge(page) {

@@ -20,11 +20,25 @@ export function searchBox() {
 /** Without `ask`, only a page can be chosen. */
 export function completer({ label, placeholder, pick, ask }) {
   const id = `suggestions-${boxes++}`;
-  const list = el("ul", { id, role: "listbox", "aria-label": "Suggestions", onmousedown: (event) => event.preventDefault() });
+  const list = el("ul", {
+    id,
+    role: "listbox",
+    "aria-label": "Suggestions",
+    onmousedown: (event) => event.preventDefault(),
+  });
   const input = el("input", {
-    role: "combobox", "aria-label": label, "aria-controls": id, "aria-autocomplete": "list", "aria-expanded": false,
-    placeholder, maxlength: 1000, autocomplete: "off", spellcheck: "false",
-    oninput: suggest, onkeydown: press, onblur: () => offer([]),
+    role: "combobox",
+    "aria-label": label,
+    "aria-controls": id,
+    "aria-autocomplete": "list",
+    "aria-expanded": false,
+    placeholder,
+    maxlength: 1000,
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput: suggest,
+    onkeydown: press,
+    onblur: () => offer([]),
   });
   let options = [];
   let active = 0;
@@ -32,7 +46,11 @@ export function completer({ label, placeholder, pick, ask }) {
   const question = (text) => ({ run: () => ask(text), content: [icon("ask"), el("bdi", text), el("small", "Ask")] });
   const page = (found) => ({
     run: () => pick(found),
-    content: [typeMark(found.type), el("bdi", found.title), el("small", `${found.type} · ${counted(found.degree, "edge")}`)],
+    content: [
+      typeMark(found.type),
+      el("bdi", found.title),
+      el("small", `${found.type} · ${counted(found.degree, "edge")}`),
+    ],
   });
 
   async function suggest() {
@@ -45,13 +63,20 @@ export function completer({ label, placeholder, pick, ask }) {
     if (text !== input.value.trim() || document.activeElement !== input) return;
     const found = [...asked, ...pages.map(page)];
     const isName = pages[0]?.title.toLowerCase() === text.toLowerCase();
-    offer(found.length ? found : [{ content: el("small", "No page has such a name. Try fewer letters.") }], isName ? asked.length : 0);
+    offer(
+      found.length ? found : [{ content: el("small", "No page has such a name. Try fewer letters.") }],
+      isName ? asked.length : 0,
+    );
   }
 
   function offer(offered, chosen = 0) {
     [options, active] = [offered, chosen];
     const row = (option, place) =>
-      el("li", { id: `${id}-${place}`, role: "option", "aria-selected": place === active, onclick: () => choose(option) }, option.content);
+      el(
+        "li",
+        { id: `${id}-${place}`, role: "option", "aria-selected": place === active, onclick: () => choose(option) },
+        option.content,
+      );
     fill(list, options.map(row));
     input.ariaExpanded = options.length > 0;
     input.setAttribute("aria-activedescendant", options.length ? `${id}-${active}` : "");
@@ -67,7 +92,8 @@ export function completer({ label, placeholder, pick, ask }) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
     if (step && options.length) offer(options, (active + step + options.length) % options.length);
-    else if (event.key === "Enter") choose(options[active] ?? (ask && input.value.trim() && question(input.value.trim())));
+    else if (event.key === "Enter")
+      choose(options[active] ?? (ask && input.value.trim() && question(input.value.trim())));
     else if (event.key === "Escape") offer([]);
     else return;
     event.preventDefault();

@@ -32,7 +32,7 @@ function ask(refusal) {
     "form",
     el("img", { src: "/static/logo.svg", alt: "", width: 40, height: 40 }),
     el("h1", "Sign in to this vault"),
-    el("p.muted", "You will see the pages that your token may read."),
+    el("p.muted", "You will see what your token may read."),
     refusal && el("p.notice.bad", { role: "alert" }, refusal),
     el("label.field", "Token", secret),
     el("label.check", keep, "Stay signed in on this browser"),

@@ -12,8 +12,8 @@ export function failure(error, retry) {
   return el(
     "div.state.failed",
     { role: "alert" },
-    el("strong", "That did not work"),
-    el("p", error.message),
+    el("strong", error.status === 404 ? "Not found" : "That did not work"),
+    el("p", error.message, error.status === 404 && " The search box finds pages by name."),
     el("button", { onclick: retry }, "Try again"),
   );
 }

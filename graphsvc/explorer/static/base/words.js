@@ -1,6 +1,10 @@
 // Numbers, names and times in words.
 
-const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
+const UNITS = [
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+];
 const RECENT_SECONDS = 14 * 86400;
 
 export const number = (value) => value.toLocaleString("en");

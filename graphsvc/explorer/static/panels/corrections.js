@@ -18,27 +18,57 @@ export function corrections(edge) {
     const button = (label, onclick) => el("button", { onclick, "data-key": "correct" }, label);
     fill(
       holder,
-      el("div.row", el("span.grow.muted", "Is it wrong?"), button("Deny", deny), button("Retype", retype), mayEnd && button("End", end)),
+      el(
+        "div.row",
+        el("span.grow.muted", "Is it wrong?"),
+        button("Deny", deny),
+        button("Retype", retype),
+        mayEnd && button("End", end),
+      ),
       el("p.hint", "A correction is written into ", page, " and committed."),
     );
   }
 
   function deny() {
-    confirm("Deny the edge", "Denied", [el("p", "The edge never held. It goes, whichever page states it.")], () => ({ op: "deny_relation" }));
+    confirm("Deny the edge", "Denied", [el("p", "The edge never held. It goes, whichever page states it.")], () => ({
+      op: "deny_relation",
+    }));
   }
 
   function retype() {
     const fits = (types, slug) => !types.length || types.includes(scene.pages.get(slug)?.type);
-    const others = schema.relations.filter(({ name }) => name !== type && name !== UNTYPED).toSorted((a, b) => a.name.localeCompare(b.name));
-    const groups = Map.groupBy(others, ({ sources, targets }) => (fits(sources, source) && fits(targets, target) ? "Fits these pages" : "Others"));
-    const options = (label) => groups.has(label) && el("optgroup", { label }, groups.get(label).map(({ name }) => el("option", { value: name }, spoken(name))));
-    const choice = el("select", { required: true }, el("option", { value: "" }, "Choose…"), options("Fits these pages"), options("Others"));
-    confirm("Retype the edge", "Retyped", [el("label.field", "The right relation", choice)], () => ({ op: "retype_relation", new_type: choice.value }));
+    const others = schema.relations
+      .filter(({ name }) => name !== type && name !== UNTYPED)
+      .toSorted((a, b) => a.name.localeCompare(b.name));
+    const groups = Map.groupBy(others, ({ sources, targets }) =>
+      fits(sources, source) && fits(targets, target) ? "Fits these pages" : "Others",
+    );
+    const options = (label) =>
+      groups.has(label) &&
+      el(
+        "optgroup",
+        { label },
+        groups.get(label).map(({ name }) => el("option", { value: name }, spoken(name))),
+      );
+    const choice = el(
+      "select",
+      { required: true },
+      el("option", { value: "" }, "Choose…"),
+      options("Fits these pages"),
+      options("Others"),
+    );
+    confirm("Retype the edge", "Retyped", [el("label.field", "The right relation", choice)], () => ({
+      op: "retype_relation",
+      new_type: choice.value,
+    }));
   }
 
   function end() {
     const until = el("input", { placeholder: "2026, 2026-03 or 2026-03-14" });
-    confirm("End the edge", "Ended", [el("label.field", "When it ended, if you know", until)], () => ({ op: "end_relation", until: until.value.trim() || null }));
+    confirm("End the edge", "Ended", [el("label.field", "When it ended, if you know", until)], () => ({
+      op: "end_relation",
+      until: until.value.trim() || null,
+    }));
   }
 
   function confirm(action, done, fields, describe) {
@@ -51,7 +81,9 @@ export function corrections(edge) {
         const { commit } = await post("/v1/edits", { edits: [edit] });
         toast(`${done}, in commit ${shortCommit(commit)}.`);
         offer();
-        select(edit.op === "deny_relation" ? { node: source } : { edge: { source, type: edit.new_type ?? type, target } });
+        select(
+          edit.op === "deny_relation" ? { node: source } : { edge: { source, type: edit.new_type ?? type, target } },
+        );
         await poll();
       } catch (problem) {
         fill(refusal, el("p.notice.bad", problem.message));

@@ -34,24 +34,38 @@ async function read(slug, address = at("pages", slug)) {
     throw new Error(`${slug} is not UTF-8. Open the file in an editor and save it as UTF-8.`);
   }
   const bom = raw.startsWith(BOM) ? BOM : "";
-  return { text: raw.slice(bom.length).replace(/\r\n?/g, "\n"), etag: response.headers.get("ETag"), bom, newline: raw.includes("\r\n") ? "\r\n" : "\n" };
+  return {
+    text: raw.slice(bom.length).replace(/\r\n?/g, "\n"),
+    etag: response.headers.get("ETag"),
+    bom,
+    newline: raw.includes("\r\n") ? "\r\n" : "\n",
+  };
 }
 
 function edit(slug, opened, { line, text, isNew }) {
   let base = opened; // the version that saving may replace
   const name = el("input", { value: slug, required: true, "aria-label": "Slug", oninput: () => refresh() });
   const area = el("textarea", { "aria-label": "Markdown", spellcheck: "false", oninput: () => refresh() });
-  const [effects, notice] = [el("div.effects", { role: "region", "aria-label": "Preview of edges" }), el("div", { role: "alert" })];
+  const [effects, notice] = [
+    el("div.effects", { role: "region", "aria-label": "Preview of edges" }),
+    el("div", { role: "alert" }),
+  ];
   const submit = el("button.primary", "Save and commit");
   const target = () => (isNew ? name.value.trim().replace(/\.md$/, "") : slug);
   const isDirty = () => area.value !== base.text;
   const send = (method, route, headers) =>
-    request(method, at(route, target()), { body: base.bom + area.value.replaceAll("\n", base.newline), headers: { "Content-Type": "text/markdown", ...headers } });
+    request(method, at(route, target()), {
+      body: base.bom + area.value.replaceAll("\n", base.newline),
+      headers: { "Content-Type": "text/markdown", ...headers },
+    });
   const showEffects = () => present(effects, async () => preview(await (await send("POST", "explain")).json(), goTo));
   const refresh = debounce(showEffects, PREVIEW_MILLISECONDS);
 
   function goTo(wanted) {
-    const above = area.value.split("\n").slice(0, wanted - 1).join("\n");
+    const above = area.value
+      .split("\n")
+      .slice(0, wanted - 1)
+      .join("\n");
     const start = above.length + (wanted > 1);
     area.setSelectionRange(start, start);
     area.blur();
@@ -63,18 +77,29 @@ function edit(slug, opened, { line, text, isNew }) {
     if (submit.disabled) return;
     submit.disabled = true;
     try {
-      const written = await (await send("PUT", "pages", base.etag ? { "If-Match": base.etag } : { "If-None-Match": "*" })).json();
+      const written = await (
+        await send("PUT", "pages", base.etag ? { "If-Match": base.etag } : { "If-None-Match": "*" })
+      ).json();
       dialog.close();
-      toast(`Saved in commit ${shortCommit(written.commit)}: ${counted(written.edges_added.length, "edge")} gained, ${written.edges_removed.length} lost.`);
+      toast(
+        `Saved in commit ${shortCommit(written.commit)}: ${counted(written.edges_added.length, "edge")} gained, ${written.edges_removed.length} lost.`,
+      );
       await poll();
     } catch (problem) {
-      fill(notice, await (problem.status === 412 ? conflict() : Promise.reject(problem)).catch(({ message }) => el("p.notice.bad", `${message} Your text is still here.`)));
+      fill(
+        notice,
+        await (problem.status === 412 ? conflict() : Promise.reject(problem)).catch(({ message }) =>
+          el("p.notice.bad", `${message} Your text is still here.`),
+        ),
+      );
     }
     submit.disabled = false;
   }
 
   async function conflict() {
-    const theirs = await read(target()).catch((problem) => (problem.status === 404 ? NO_FILE : Promise.reject(problem)));
+    const theirs = await read(target()).catch((problem) =>
+      problem.status === 404 ? NO_FILE : Promise.reject(problem),
+    );
     return conflictNotice(base.text, theirs.etag && theirs.text, () => {
       base = theirs;
       form.requestSubmit();
@@ -84,7 +109,10 @@ function edit(slug, opened, { line, text, isNew }) {
   function leave(event) {
     event.preventDefault();
     if (!isDirty()) return dialog.close();
-    const buttons = [el("button", { type: "button", onclick: () => dialog.close() }, "Discard"), el("button", { type: "button", onclick: () => fill(notice) }, "Keep editing")];
+    const buttons = [
+      el("button", { type: "button", onclick: () => dialog.close() }, "Discard"),
+      el("button", { type: "button", onclick: () => fill(notice) }, "Keep editing"),
+    ];
     fill(notice, el("div.notice.row", el("span.grow", "Your changes are not saved."), buttons));
   }
 
@@ -96,10 +124,21 @@ function edit(slug, opened, { line, text, isNew }) {
   const form = el(
     "form",
     { onsubmit: save },
-    el("header", el("h2", isNew ? "New page" : "Edit"), isNew ? name : el("code", el("bdi", `${slug}.md`)), el("span.grow"), iconButton("close", "Close", leave)),
+    el(
+      "header",
+      el("h2", isNew ? "New page" : "Edit"),
+      isNew ? name : el("code", el("bdi", `${slug}.md`)),
+      el("span.grow"),
+      iconButton("close", "Close", leave),
+    ),
     el("div.split", area, effects),
     notice,
-    el("footer", el("small.grow", "Nothing is written until you save."), el("button", { type: "button", onclick: leave }, "Cancel"), submit),
+    el(
+      "footer",
+      el("small.grow", "Nothing is written until you save."),
+      el("button", { type: "button", onclick: leave }, "Cancel"),
+      submit,
+    ),
   );
   area.value = text ?? base.text;
   const dialog = modal("dialog.editor", `Edit ${slug}`, form);

@@ -10,7 +10,14 @@ const PAGE_SIZE = 20;
 
 export async function historyTab({ page, writable }) {
   const row = (version) => {
-    const reopen = writable && version.etag && el("button.link", { onclick: () => openEditor(page, { commit: version.commit }) }, "Open this version in the editor");
+    const reopen =
+      writable &&
+      version.etag &&
+      el(
+        "button.link",
+        { onclick: () => openEditor(page, { commit: version.commit }) },
+        "Open this version in the editor",
+      );
     return commitRow(version, { extra: reopen, concerning: [page, version.slug] });
   };
   async function rows(cursor) {
@@ -18,5 +25,7 @@ export async function historyTab({ page, writable }) {
     return [...versions.map(row), ...(next ? [more(() => rows(next))] : [])];
   }
   const first = await rows();
-  return first.length ? el("ol.commits", first) : empty("Not committed yet", "Saving it here, or graphsvc checkpoint, starts its history.");
+  return first.length
+    ? el("ol.commits", first)
+    : empty("Not committed yet", "Saving it here, or graphsvc checkpoint, starts its history.");
 }

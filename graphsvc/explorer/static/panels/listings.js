@@ -18,18 +18,39 @@ export async function relationsTab({ node }) {
       "li",
       pageLink(page),
       el("small", timing(edge)),
-      el("button.link", { "data-key": edgeKey(edge), "aria-label": `Why ${spoken(edge.type)} ${page.title}`, onclick: () => reveal({ edge }) }, "Why?"),
+      el(
+        "button.link",
+        {
+          "data-key": edgeKey(edge),
+          "aria-label": `Why ${spoken(edge.type)} ${page.title}`,
+          onclick: () => reveal({ edge }),
+        },
+        "Why?",
+      ),
     );
   const rows = ({ type, direction, count, neighbours: listed }, offset = 0) => [
     listed.map(row),
     offset + PAGE_SIZE < count &&
-      more(async () => (await neighbours(node.slug, { type, direction, offset: offset + PAGE_SIZE })).groups.map((next) => rows(next, offset + PAGE_SIZE))),
+      more(async () =>
+        (await neighbours(node.slug, { type, direction, offset: offset + PAGE_SIZE })).groups.map((next) =>
+          rows(next, offset + PAGE_SIZE),
+        ),
+      ),
   ];
   const group = (each) => {
-    const sentence = each.direction === "out" ? ["this page ", relationTag(each.type), " …"] : ["… ", relationTag(each.type), " this page"];
-    return el("section", el("h4.row.spread", el("span", sentence), el("small", number(each.count))), el("ul.rows", rows(each)));
+    const sentence =
+      each.direction === "out"
+        ? ["this page ", relationTag(each.type), " …"]
+        : ["… ", relationTag(each.type), " this page"];
+    return el(
+      "section",
+      el("h4.row.spread", el("span", sentence), el("small", number(each.count))),
+      el("ul.rows", rows(each)),
+    );
   };
-  return groups.length ? statedFirst(groups).map(group) : empty("No edges", "Edit the page and link another with [[its name]].");
+  return groups.length
+    ? statedFirst(groups).map(group)
+    : empty("No edges", "Edit the page and link another with [[its name]].");
 }
 
 /** The sentences on other pages that name this one, whichever way their edges run. */
@@ -42,16 +63,25 @@ export async function backlinksTab({ node, page }) {
       const key = JSON.stringify([sentence.page, sentence.line]);
       return sentence.page !== page && !seen.has(key) && seen.add(key);
     };
-    const byPage = Map.groupBy(listed.flatMap(({ edge }) => edge.evidence).filter(isFresh), (sentence) => sentence.page);
+    const byPage = Map.groupBy(
+      listed.flatMap(({ edge }) => edge.evidence).filter(isFresh),
+      (sentence) => sentence.page,
+    );
     const row = ([slug, sentences]) => {
       const holder = listed.find((each) => each.slug === slug);
-      return el("li", holder ? pageLink(holder) : linkTo(slug, slug), sentences.map(({ text, line }) => el("p.snippet", text, " ", linkTo(slug, `line ${line}`, line))));
+      return el(
+        "li",
+        holder ? pageLink(holder) : linkTo(slug, slug),
+        sentences.map(({ text, line }) => el("p.snippet", text, " ", linkTo(slug, `line ${line}`, line))),
+      );
     };
     const hasMore = groups.some((group) => offset + PAGE_SIZE < group.count);
     return [...[...byPage].map(row), ...(hasMore ? [more(() => rows(offset + PAGE_SIZE))] : [])];
   }
   const first = await rows(0);
-  return first.length ? el("ul.results", first) : empty("No other page links here", "Write [[", node.title, "]] in one that should.");
+  return first.length
+    ? el("ul.results", first)
+    : empty("No other page links here", "Write [[", node.title, "]] in one that should.");
 }
 
 export async function timelineTab({ node, page }) {
@@ -67,5 +97,12 @@ export async function timelineTab({ node, page }) {
     return [...entries.map(row), ...(next ? [more(() => rows(next))] : [])];
   }
   const first = await rows(0);
-  return first.length ? el("ol.timeline", first) : empty("Nothing dated", "Add a line such as ", el("code", "- 2026-03-14 | what happened"), " under a Timeline heading.");
+  return first.length
+    ? el("ol.timeline", first)
+    : empty(
+        "Nothing dated",
+        "Add a line such as ",
+        el("code", "- 2026-03-14 | what happened"),
+        " under a Timeline heading.",
+      );
 }

@@ -15,35 +15,74 @@ import { backlinksTab, relationsTab, timelineTab } from "./listings.js";
 import { heading } from "./parts.js";
 import { textTab } from "./text.js";
 
-const TABS = { Text: textTab, Relations: relationsTab, Backlinks: backlinksTab, Timeline: timelineTab, History: historyTab };
+const TABS = {
+  Text: textTab,
+  Relations: relationsTab,
+  Backlinks: backlinksTab,
+  Timeline: timelineTab,
+  History: historyTab,
+};
 let chosenTab = "Text";
 
 export async function pagePanel({ isNew }) {
   const { node: slug, line } = scene.view;
-  const [view, { groups }] = await Promise.all([get(at("view", slug)), get(at("neighbours", slug), { when: "ever", limit: 0 })]);
-  const [actions, finder, expanders] = [el("div.row.actions"), el("div"), el("div.chips", { role: "group", "aria-label": "Expand" })];
+  const [view, { groups }] = await Promise.all([
+    get(at("view", slug)),
+    get(at("neighbours", slug), { when: "ever", limit: 0 }),
+  ]);
+  const [actions, finder, expanders] = [
+    el("div.row.actions"),
+    el("div"),
+    el("div.chips", { role: "group", "aria-label": "Expand" }),
+  ];
   const { node } = view;
   const cited = line ?? (slug === view.page ? null : view.line);
   if (isNew && line) chosenTab = "Text";
 
   function findPath() {
     const pick = (page) => (location.hash = graphAddress({ from: slug, to: page.slug }));
-    fill(finder, !finder.firstChild && el("form", completer({ label: "Find the path to", placeholder: "Find the path to…", pick }))).querySelector("input")?.focus();
+    fill(
+      finder,
+      !finder.firstChild &&
+        el("form", completer({ label: "Find the path to", placeholder: "Find the path to…", pick })),
+    )
+      .querySelector("input")
+      ?.focus();
   }
 
   function update() {
     const isPinned = scene.view.pinned.has(slug);
     fill(
       actions,
-      el("button", { "data-key": "edit", disabled: !view.writable, title: view.writable ? null : "You may not write this page", onclick: () => openEditor(view.page, { line: cited }) }, icon("edit"), "Edit"),
+      el(
+        "button",
+        {
+          "data-key": "edit",
+          disabled: !view.writable,
+          title: view.writable ? null : "You may not write this page",
+          onclick: () => openEditor(view.page, { line: cited }),
+        },
+        icon("edit"),
+        "Edit",
+      ),
       el("button", { "data-key": "path", onclick: findPath }, icon("path"), "Path to…"),
-      groups.some((group) => successions().includes(group.type)) && el("a.button", { href: graphAddress({ chain: slug }), title: "What it replaced, and what replaced it" }, "Chain"),
+      groups.some((group) => successions().includes(group.type)) &&
+        el(
+          "a.button",
+          { href: graphAddress({ chain: slug }), title: "What it replaced, and what replaced it" },
+          "Chain",
+        ),
       el("span.grow"),
       iconButton("centre", "Start a new scene from here", () => (location.hash = graphAddress({ page: slug }))),
-      iconButton("pin", isPinned ? "Unpin" : "Pin in place", () => toggle("pinned", slug), { "aria-pressed": isPinned }),
+      iconButton("pin", isPinned ? "Unpin" : "Pin in place", () => toggle("pinned", slug), {
+        "aria-pressed": isPinned,
+      }),
       iconButton("hide", "Hide from the scene", () => hide(slug)),
     );
-    fill(expanders, statedFirst(groups).map((group) => expander(slug, group)));
+    fill(
+      expanders,
+      statedFirst(groups).map((group) => expander(slug, group)),
+    );
   }
 
   update();
@@ -52,7 +91,13 @@ export async function pagePanel({ isNew }) {
     content: [
       el(
         "header",
-        el("small.kicker", typeMark(node.type), el("bdi", node.type), node.date && ` · ${node.date}`, statusBadge(node)),
+        el(
+          "small.kicker",
+          typeMark(node.type),
+          el("bdi", node.type),
+          node.date && ` · ${node.date}`,
+          statusBadge(node),
+        ),
         heading(el("bdi", node.title)),
         el("p.slug", el("bdi", slug)),
       ),
@@ -87,7 +132,18 @@ async function tabs(view) {
 
   function open(name) {
     chosenTab = name;
-    const tab = (each) => el("button", { role: "tab", "aria-selected": each === name, tabindex: each === name ? 0 : -1, "data-key": "tab", onclick: () => choose(each) }, each);
+    const tab = (each) =>
+      el(
+        "button",
+        {
+          role: "tab",
+          "aria-selected": each === name,
+          tabindex: each === name ? 0 : -1,
+          "data-key": "tab",
+          onclick: () => choose(each),
+        },
+        each,
+      );
     fill(list, names.map(tab));
     pane.ariaLabel = name;
     return present(fill(pane), async () => TABS[name](view));

@@ -34,7 +34,17 @@ export function updatePanel({ entered, written }) {
     current = null;
     fill(body);
   }
-  const build = edge ? edgePanel : node ? pagePanel : origin.ask ? answerPanel : origin.to ? pathPanel : origin.chain ? chainPanel : guidePanel;
+  const build = edge
+    ? edgePanel
+    : node
+      ? pagePanel
+      : origin.ask
+        ? answerPanel
+        : origin.to
+          ? pathPanel
+          : origin.chain
+            ? chainPanel
+            : guidePanel;
   present(body, async () => {
     const built = await build({ isNew });
     if (subject !== showing) return;

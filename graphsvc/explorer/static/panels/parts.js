@@ -20,8 +20,21 @@ export function steps(path, subject) {
       "li",
       el(
         "button.step",
-        { "data-key": edgeKey(edge), "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`, onclick: () => reveal({ edge }) },
-        el("span", edge.source !== subject && el("bdi", titleOf(edge.source)), " ", relationTag(edge.type), " ", el("bdi", titleOf(edge.target)), " ", el("small", timing(edge))),
+        {
+          "data-key": edgeKey(edge),
+          "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`,
+          onclick: () => reveal({ edge }),
+        },
+        el(
+          "span",
+          edge.source !== subject && el("bdi", titleOf(edge.source)),
+          " ",
+          relationTag(edge.type),
+          " ",
+          el("bdi", titleOf(edge.target)),
+          " ",
+          el("small", timing(edge)),
+        ),
         edge.evidence[0] && el("q", edge.evidence[0].text),
       ),
     );

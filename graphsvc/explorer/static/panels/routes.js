@@ -18,7 +18,12 @@ const GUIDE = [
 
 export function guidePanel() {
   const tip = ([action, effect]) => el("li", el("strong", action), " ", effect);
-  return { content: [el("header", el("small.kicker", "Nothing selected"), heading("Explore the graph")), el("ul.guide", GUIDE.map(tip))] };
+  return {
+    content: [
+      el("header", el("small.kicker", "Nothing selected"), heading("Explore the graph")),
+      el("ul.guide", GUIDE.map(tip)),
+    ],
+  };
 }
 
 export function pathPanel() {
@@ -27,7 +32,9 @@ export function pathPanel() {
   return {
     content: [
       el("header", el("small.kicker", "Paths"), heading(el("bdi", titleOf(from)), " to ", el("bdi", titleOf(to)))),
-      paths.map((path, index) => section(`${index ? "Another" : "Best"} path · ${counted(path.length, "step")}`, steps(path))),
+      paths.map((path, index) =>
+        section(`${index ? "Another" : "Best"} path · ${counted(path.length, "step")}`, steps(path)),
+      ),
       !paths.length && empty("No short path joins them", "Expand either page to see where it leads."),
     ],
   };
@@ -40,12 +47,21 @@ export function chainPanel() {
   const link = (slug) => {
     const page = reply.pages.find((each) => each.slug === slug);
     const standing = answers.includes(slug) ? el("span.badge.good", "current") : statusBadge(page);
-    return el("li", el("div.row.spread", el("time", page.date ?? "No date"), standing), pageLink(page), steps(proof.filter((edge) => edge.source === slug), slug));
+    return el(
+      "li",
+      el("div.row.spread", el("time", page.date ?? "No date"), standing),
+      pageLink(page),
+      steps(
+        proof.filter((edge) => edge.source === slug),
+        slug,
+      ),
+    );
   };
   return {
     content: [
       el("header", el("small.kicker", "Supersession chain"), heading(titleOf(scene.view.origin.chain))),
-      !answers.length && el("p.notice", "These pages replace one another in a circle, so none is current. Deny the edge that is wrong."),
+      !answers.length &&
+        el("p.notice", "These pages replace one another in a circle, so none is current. Deny the edge that is wrong."),
       section("Newest first", el("ol.timeline", [...order].map(link))),
     ],
   };

@@ -9,11 +9,15 @@ const SHOWN_ABOVE = ["title", "type"];
 
 export function textTab({ node, properties, body, truncated, cited, scrolls }) {
   const listed = properties.filter(({ key }) => !SHOWN_ABOVE.includes(key.toLowerCase()));
-  const facts = el("dl.facts.properties", listed.map(({ key, values }) => [el("dt", spoken(key)), el("dd", values.map(build))]));
+  const facts = el(
+    "dl.facts.properties",
+    listed.map(({ key, values }) => [el("dt", spoken(key)), el("dd", values.map(build))]),
+  );
   const repeatsTitle = body[0]?.tag === "h1" && body[0].children?.join("") === node.title;
   const prose = el("div.prose", body.slice(repeatsTitle ? 1 : 0).map(build));
   if (cited) {
-    const block = [...prose.querySelectorAll("[data-from]")].findLast((each) => Number(each.dataset.from) <= cited) ?? facts;
+    const block =
+      [...prose.querySelectorAll("[data-from]")].findLast((each) => Number(each.dataset.from) <= cited) ?? facts;
     block.classList.add("cited");
     if (scrolls) requestAnimationFrame(() => block.scrollIntoView({ block: "nearest" }));
   }

@@ -7,7 +7,9 @@ const FLAGS = ["fade", "table"];
 export function readView(parameters) {
   const places = (parameters.get("xy") ?? "").split("*").map(readPlace);
   const [source, type, target] = parameters.getAll("edge");
-  const origin = Object.fromEntries(ORIGINS.filter((name) => parameters.get(name)).map((name) => [name, parameters.get(name)]));
+  const origin = Object.fromEntries(
+    ORIGINS.filter((name) => parameters.get(name)).map((name) => [name, parameters.get(name)]),
+  );
   return {
     origin,
     places: new Map(parameters.getAll("n").map((slug, index) => [slug, places[index] ?? null])), // null until laid out
@@ -31,7 +33,9 @@ export function writeView(view) {
     ...SETS.flatMap((name) => [...view[name]].map((member) => [name, member])),
     ...[...view.places.keys()].map((slug) => ["n", slug]),
   ];
-  const places = [...view.places.values()].map((place) => (place ? `${Math.round(place.x)}_${Math.round(place.y)}` : ""));
+  const places = [...view.places.values()].map((place) =>
+    place ? `${Math.round(place.x)}_${Math.round(place.y)}` : "",
+  );
   return new URLSearchParams(places.length ? [...pairs, ["xy", places.join("*")]] : pairs);
 }
 

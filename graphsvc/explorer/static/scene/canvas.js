@@ -6,7 +6,7 @@ import { placeLabels } from "./labels.js";
 import { layOut } from "./layout.js";
 import { look } from "./look.js";
 
-const MARGIN = { x: 96, y: 52 }; // on screen, for the labels of the outermost pages
+const MARGIN = { x: 116, y: 52 }; // on screen, for the labels of the outermost pages
 const LARGEST_FIT = 1.15;
 const PARALLEL_GAP = 44;
 const PICTURE_PIXELS = 6000;
@@ -15,9 +15,20 @@ export class Canvas {
   #scale = 1;
 
   constructor(cytoscape, container, options = {}) {
-    const cy = cytoscape({ container, style: look(1), minZoom: 0.08, maxZoom: 2.5, boxSelectionEnabled: false, autounselectify: true, ...options });
+    const cy = cytoscape({
+      container,
+      style: look(1),
+      minZoom: 0.08,
+      maxZoom: 2.5,
+      boxSelectionEnabled: false,
+      autounselectify: true,
+      ...options,
+    });
     this.cy = cy;
-    cy.on("zoom", debounce(() => this.#rescale() && this.relabel(), 120));
+    cy.on(
+      "zoom",
+      debounce(() => this.#rescale() && this.relabel(), 120),
+    );
     cy.on("mouseover mouseout", "node, edge", ({ type, target }) => {
       target.toggleClass("hovered", type === "mouseover");
       container.classList.toggle("pointing", type === "mouseover");
@@ -32,9 +43,18 @@ export class Canvas {
     spreadParallels(edges);
     const wanted = new Set([...nodes, ...edges].map(({ data }) => data.id));
     cy.batch(() => {
-      cy.elements().filter((element) => !wanted.has(element.id())).remove();
+      cy.elements()
+        .filter((element) => !wanted.has(element.id()))
+        .remove();
       const fresh = [...nodes, ...edges].filter((given) => !update(cy.getElementById(given.data.id), given));
-      cy.add(fresh.map(({ data, classes, position }) => ({ scratch: { state: JSON.stringify([data, classes]) }, data: { ...data }, classes, position: { x: 0, y: 0, ...position } })));
+      cy.add(
+        fresh.map(({ data, classes, position }) => ({
+          scratch: { state: JSON.stringify([data, classes]) },
+          data: { ...data },
+          classes,
+          position: { x: 0, y: 0, ...position },
+        })),
+      );
     });
     const loose = nodes.filter(({ position }) => !position).map(({ data }) => cy.getElementById(data.id));
     if (loose.length) layOut(cy, cy.collection(loose));
@@ -49,8 +69,14 @@ export class Canvas {
     const { cy } = this;
     cy.resize();
     const box = this.#extent();
-    const zoom = Math.max(cy.minZoom(), Math.min(LARGEST_FIT, (cy.width() - 2 * MARGIN.x) / box.w, (cy.height() - 2 * MARGIN.y) / box.h));
-    cy.viewport({ zoom, pan: { x: cy.width() / 2 - zoom * (box.x1 + box.w / 2), y: cy.height() / 2 - zoom * (box.y1 + box.h / 2) } });
+    const zoom = Math.max(
+      cy.minZoom(),
+      Math.min(LARGEST_FIT, (cy.width() - 2 * MARGIN.x) / box.w, (cy.height() - 2 * MARGIN.y) / box.h),
+    );
+    cy.viewport({
+      zoom,
+      pan: { x: cy.width() / 2 - zoom * (box.x1 + box.w / 2), y: cy.height() / 2 - zoom * (box.y1 + box.h / 2) },
+    });
     this.#rescale();
     this.relabel();
   }
@@ -67,8 +93,16 @@ export class Canvas {
   }
 
   picture() {
-    const { w, h } = this.cy.elements().boundingBox();
-    return this.cy.png({ output: "blob", full: true, bg: colour("canvas"), scale: Math.min(2, PICTURE_PIXELS / Math.max(w, h)) });
+    const nodes = this.cy.nodes().style("bounds-expansion", MARGIN.y * this.#scale);
+    const { w, h } = nodes.boundingBox();
+    const picture = this.cy.png({
+      output: "blob",
+      full: true,
+      bg: colour("canvas"),
+      scale: Math.min(2, PICTURE_PIXELS / Math.max(w, h)),
+    });
+    nodes.removeStyle("bounds-expansion");
+    return picture;
   }
 
   #extent() {
@@ -90,7 +124,8 @@ function update(element, { data, classes, position }) {
   if (element.empty()) return false;
   const state = JSON.stringify([data, classes]);
   if (element.scratch("state") !== state) element.scratch("state", state).data(data).classes(classes);
-  if (position && !element.grabbed() && (position.x !== element.position("x") || position.y !== element.position("y"))) element.position({ ...position });
+  if (position && !element.grabbed() && (position.x !== element.position("x") || position.y !== element.position("y")))
+    element.position({ ...position });
   return true;
 }
 

@@ -33,12 +33,19 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
   const isNear = (edge) => isSelected(edge) || edge.source === view.node || edge.target === view.node;
   const near = new Set([view.node, ...edges.filter(isNear).flatMap((edge) => [edge.source, edge.target])]);
   const fades = view.fade && Boolean(view.node || view.edge);
-  const ends = Map.groupBy(edges.filter((edge) => !edge.quiet).flatMap((edge) => [edge.source, edge.target]), (slug) => slug);
+  const ends = Map.groupBy(
+    edges.filter((edge) => !edge.quiet).flatMap((edge) => [edge.source, edge.target]),
+    (slug) => slug,
+  );
   const quiet = edges.filter((edge) => edge.quiet).length;
   const isCrowded = (edge) => (edge.quiet ? quiet > CROWD.quiet : edges.length - quiet > CROWD.loud);
 
   const node = (page) => {
-    const [start, answer, chosen] = [found.starts.includes(page.slug), found.answers.includes(page.slug), page.slug === view.node];
+    const [start, answer, chosen] = [
+      found.starts.includes(page.slug),
+      found.answers.includes(page.slug),
+      page.slug === view.node,
+    ];
     const leads = start || view.opened.has(page.slug);
     return {
       position: view.places.get(page.slug),
@@ -52,7 +59,16 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
         size: leads ? 42 : Math.min(36, 26 + 2 * Math.log2(1 + page.degree)),
         weight: 8 * chosen + 4 * leads + 2 * answer + page.degree / (page.degree + 1),
       },
-      classes: classes({ start, answer, chosen, hub: ends.get(page.slug)?.length >= HUB_EDGES, retired: isRetired(page), absent: page.absent, pinned: view.pinned.has(page.slug), faded: fades && !near.has(page.slug) }),
+      classes: classes({
+        start,
+        answer,
+        chosen,
+        hub: ends.get(page.slug)?.length >= HUB_EDGES,
+        retired: isRetired(page),
+        absent: page.absent,
+        pinned: view.pinned.has(page.slug),
+        faded: fades && !near.has(page.slug),
+      }),
     };
   };
   const line = (edge, index) => ({
@@ -65,7 +81,15 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
       hue: relationHue(edge.type),
       weight: 8 * isSelected(edge) + 4 * edge.proves + 2 * isNear(edge) + !edge.quiet + ((index * SCATTER) % 1),
     },
-    classes: classes({ over: edge.over, proves: edge.proves, quiet: edge.quiet, crowded: isCrowded(edge), near: isNear(edge), chosen: isSelected(edge), faded: fades && !isNear(edge) }),
+    classes: classes({
+      over: edge.over,
+      proves: edge.proves,
+      quiet: edge.quiet,
+      crowded: isCrowded(edge),
+      near: isNear(edge),
+      chosen: isSelected(edge),
+      faded: fades && !isNear(edge),
+    }),
   });
 
   const laidOut = canvas.draw(pages.map(node), edges.map(line));

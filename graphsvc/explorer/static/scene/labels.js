@@ -26,13 +26,17 @@ export function placeLabels(cy, scale) {
   const byWeight = (elements) => elements.toArray().sort((a, b) => b.data("weight") - a.data("weight"));
   const nodes = byWeight(cy.nodes());
   const edges = byWeight(cy.edges());
-  for (const node of nodes) ground.take(ground.cells(node.position(), node.width() * 0.9, node.height() * 0.9));
-  const sides = nodes.map((node) => (node.hasClass("hub") ? "inside" : sidesOf(node).find((side) => ground.claim(nodeLabel(ground, node, side, scale)))));
+  for (const node of nodes)
+    ground.take(ground.cells(node.position(), node.width() + 2 * scale, node.height() + 2 * scale));
+  const sides = nodes.map((node) =>
+    node.hasClass("hub") ? "inside" : sidesOf(node).find((side) => ground.claim(nodeLabel(ground, node, side, scale))),
+  );
   const isCrowded = cy.edges().not(".quiet").length > CROWD;
   const named = new Map();
   const shifts = edges.map((edge) => {
     const times = named.get(edge.data("label")) ?? 0;
-    const isSpare = (edge.hasClass("quiet") && !edge.hasClass("near") && edges.length > SPARSE) || (isCrowded && times >= FEW);
+    const isSpare =
+      (edge.hasClass("quiet") && !edge.hasClass("near") && edges.length > SPARSE) || (isCrowded && times >= FEW);
     const shift = !isSpare && shiftsOf(edge).find((each) => ground.claim(edgeLabel(ground, edge, each, scale)));
     if (shift) named.set(edge.data("label"), times + 1);
     return shift;
@@ -53,29 +57,42 @@ export function placeLabels(cy, scale) {
 /** The sides that the fewest edges leave from come first. */
 function sidesOf(node) {
   const here = node.position();
-  const ways = node.connectedEdges().not(".quiet").map((edge) => {
-    const { x, y } = (edge.source().same(node) ? edge.target() : edge.source()).position();
-    const length = Math.hypot(x - here.x, y - here.y) || 1;
-    return [(x - here.x) / length, (y - here.y) / length];
-  });
+  const ways = node
+    .connectedEdges()
+    .not(".quiet")
+    .map((edge) => {
+      const { x, y } = (edge.source().same(node) ? edge.target() : edge.source()).position();
+      const length = Math.hypot(x - here.x, y - here.y) || 1;
+      return [(x - here.x) / length, (y - here.y) / length];
+    });
   const crossings = (side) => {
     const [x, y] = SIDES[side];
     return ways.filter((way) => way[0] * x + way[1] * y > (x ? 0.85 : 0.45)).length;
   };
-  return Object.keys(SIDES).map((side) => [side, crossings(side)]).sort((a, b) => a[1] - b[1]).map(([side]) => side);
+  return Object.keys(SIDES)
+    .map((side) => [side, crossings(side)])
+    .sort((a, b) => a[1] - b[1])
+    .map(([side]) => side);
 }
 
 function nodeLabel(ground, node, side, scale) {
   const [width, height] = Object.values(labelSize(node)).map((length) => length * scale);
-  const reach = node.width() / 2 + labelGap(node, scale) + 2 * scale;
+  const reach = node.width() / 2 + labelGap(node, scale) + 3 * scale;
   const [x, y] = SIDES[side];
-  return ground.cells({ x: node.position("x") + x * (reach + width / 2), y: node.position("y") + y * (reach + height / 2) }, width + (x ? 0 : 8 * scale), height + 2 * scale);
+  return ground.cells(
+    { x: node.position("x") + x * (reach + width / 2), y: node.position("y") + y * (reach + height / 2) },
+    width + (x ? 0 : 8 * scale),
+    height + 2 * scale,
+  );
 }
 
 /** A label can slide along a straight edge. */
 function shiftsOf(edge) {
   const [from, to] = [edge.source().position(), edge.target().position()];
-  return (edge.data("bend") ? [0] : SLIDES).map((share) => ({ x: share * (to.x - from.x), y: share * (to.y - from.y) }));
+  return (edge.data("bend") ? [0] : SLIDES).map((share) => ({
+    x: share * (to.x - from.x),
+    y: share * (to.y - from.y),
+  }));
 }
 
 /** A slanted label is taken as a row of squares. */
@@ -86,7 +103,13 @@ function edgeLabel(ground, edge, shift, scale) {
   const size = EDGE_TEXT * scale;
   const cells = [];
   for (let along = -half; along <= half; along += size / 2) {
-    cells.push(...ground.cells({ x: middle.x + shift.x + along * Math.cos(angle), y: middle.y + shift.y + along * Math.sin(angle) }, size, size));
+    cells.push(
+      ...ground.cells(
+        { x: middle.x + shift.x + along * Math.cos(angle), y: middle.y + shift.y + along * Math.sin(angle) },
+        size,
+        size,
+      ),
+    );
   }
   return cells;
 }
@@ -100,7 +123,9 @@ class Ground {
   }
 
   cells({ x, y }, width, height) {
-    const [left, right, top, bottom] = [x - width / 2, x + width / 2, y - height / 2, y + height / 2].map((edge) => Math.round(edge / this.cell));
+    const [left, right, top, bottom] = [x - width / 2, x + width / 2, y - height / 2, y + height / 2].map((edge) =>
+      Math.round(edge / this.cell),
+    );
     const cells = [];
     for (let column = left; column < right; column++) {
       for (let row = top; row < bottom; row++) cells.push(column * 32768 + row);

@@ -8,9 +8,19 @@ const DRAWN_ANSWERS = 50;
 
 /** `slugs` are the pages to draw, `proof` the edges that lead from `starts` to `answers`, and `reply` is the server's. */
 export async function lookUp(origin) {
-  const found = await (origin.page ? around(origin) : origin.ask ? asked(origin) : origin.to ? between(origin) : origin.chain ? chain(origin) : {});
+  const found = await (origin.page
+    ? around(origin)
+    : origin.ask
+      ? asked(origin)
+      : origin.to
+        ? between(origin)
+        : origin.chain
+          ? chain(origin)
+          : {});
   const { starts = [], answers = [], proof = [], others = [], reply } = found;
-  const slugs = [...new Set([...starts, ...proof.flatMap((edge) => [edge.source, edge.target]), ...answers, ...others])];
+  const slugs = [
+    ...new Set([...starts, ...proof.flatMap((edge) => [edge.source, edge.target]), ...answers, ...others]),
+  ];
   return { slugs, starts, answers, proof, reply };
 }
 
@@ -18,8 +28,12 @@ export async function lookUp(origin) {
 export function fairShare(groups, budget) {
   const stated = groups.filter((group) => group.type !== UNTYPED);
   const offered = stated.length ? stated : groups;
-  const ranked = offered.flatMap((group) => group.neighbours.map((neighbour, rank) => ({ slug: neighbour.slug, rank })));
-  const kept = new Set([...new Set(ranked.toSorted((a, b) => a.rank - b.rank).map(({ slug }) => slug))].slice(0, budget));
+  const ranked = offered.flatMap((group) =>
+    group.neighbours.map((neighbour, rank) => ({ slug: neighbour.slug, rank })),
+  );
+  const kept = new Set(
+    [...new Set(ranked.toSorted((a, b) => a.rank - b.rank).map(({ slug }) => slug))].slice(0, budget),
+  );
   return [...new Set(ranked.map(({ slug }) => slug))].filter((slug) => kept.has(slug));
 }
 
@@ -29,13 +43,23 @@ async function around({ page }) {
 }
 
 async function asked({ ask, plan }) {
-  const reply = await post("/v1/query", { question: ask, max_answers: DRAWN_ANSWERS, ...(plan && { plan: JSON.parse(plan) }) });
+  const reply = await post("/v1/query", {
+    question: ask,
+    max_answers: DRAWN_ANSWERS,
+    ...(plan && { plan: JSON.parse(plan) }),
+  });
   const proof = reply.answers.flatMap((answer) => answer.path);
   const named = reply.plan?.start ?? [];
   const onPaths = named.filter((slug) => proof.some((edge) => edge.source === slug || edge.target === slug));
   const starts = onPaths.length ? onPaths : named;
   const others = reply.answers.length || starts.length ? [] : reply.results.map((result) => result.slug);
-  return { reply, proof, others, starts: reply.plan?.form === "connection" && proof.length ? starts.slice(0, 1) : starts, answers: reply.answers.map((answer) => answer.slug) };
+  return {
+    reply,
+    proof,
+    others,
+    starts: reply.plan?.form === "connection" && proof.length ? starts.slice(0, 1) : starts,
+    answers: reply.answers.map((answer) => answer.slug),
+  };
 }
 
 async function between({ from, to }) {

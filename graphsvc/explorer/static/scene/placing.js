@@ -28,7 +28,12 @@ export function placePaths(places, { slugs, starts, proof, answers }) {
   }
   // Paths of several lengths may end at one page, which then has the last column to itself.
   const [end, ...otherEnds] = new Set(answers);
-  if (!otherEnds.length && placed.includes(end) && !columns[0].includes(end) && (columns.at(-1).length > 1 || columns.at(-1)[0] !== end)) {
+  if (
+    !otherEnds.length &&
+    placed.includes(end) &&
+    !columns[0].includes(end) &&
+    (columns.at(-1).length > 1 || columns.at(-1)[0] !== end)
+  ) {
     columns.forEach((column, depth) => (columns[depth] = column.filter((slug) => slug !== end)));
     columns.push([end]);
   }
@@ -37,9 +42,12 @@ export function placePaths(places, { slugs, starts, proof, answers }) {
   const height = Math.min(tallest * COLUMN.row * 1.2, Math.max(COLUMN.height, tallest * ROOM.y));
   columns.forEach((column, depth) => {
     if (depth && tallest > COLUMN.most) {
-      for (const [parent, children] of Map.groupBy(column, (slug) => parents.get(slug))) placeAround(places, parent, children);
+      for (const [parent, children] of Map.groupBy(column, (slug) => parents.get(slug)))
+        placeAround(places, parent, children);
     } else {
-      column.forEach((slug, row) => places.set(slug, { x: depth * gap, y: height * ((row + 0.5) / column.length - 0.5) }));
+      column.forEach((slug, row) =>
+        places.set(slug, { x: depth * gap, y: height * ((row + 0.5) / column.length - 0.5) }),
+      );
     }
   });
 }
@@ -47,10 +55,12 @@ export function placePaths(places, { slugs, starts, proof, answers }) {
 function byDistance(starts, edges) {
   const parents = new Map(starts.map((slug) => [slug, null]));
   const columns = [];
-  for (let column = starts; column.length; ) {
+  for (let column = starts; column.length;) {
     columns.push(column);
     column = column.flatMap((slug) => {
-      const others = edges.flatMap(({ source, target }) => (source === slug ? [target] : target === slug ? [source] : []));
+      const others = edges.flatMap(({ source, target }) =>
+        source === slug ? [target] : target === slug ? [source] : [],
+      );
       return others.filter((other) => !parents.has(other) && parents.set(other, slug));
     });
   }
@@ -74,7 +84,11 @@ function freeSlots(centre, taken, count) {
     const steps = Math.round(radius / 3);
     for (let step = 0; step < steps; step++) {
       const turn = 2 * Math.PI * ((step + (ring % 2) / 2) / steps - 0.5);
-      candidates.push({ turn, cost: radius * (1 + pull * 0.55 * Math.abs(turn)), ...onRing(centre, radius, outward + turn) });
+      candidates.push({
+        turn,
+        cost: radius * (1 + pull * 0.55 * Math.abs(turn)),
+        ...onRing(centre, radius, outward + turn),
+      });
     }
   }
   const near = [...taken];
@@ -89,5 +103,8 @@ function freeSlots(centre, taken, count) {
 }
 
 function onRing(centre, radius, angle) {
-  return { x: Math.round(centre.x + STRETCH * radius * Math.cos(angle)), y: Math.round(centre.y + radius * Math.sin(angle)) };
+  return {
+    x: Math.round(centre.x + STRETCH * radius * Math.cos(angle)),
+    y: Math.round(centre.y + radius * Math.sin(angle)),
+  };
 }

@@ -43,7 +43,9 @@ export async function enter(parameters) {
 /** Takes in a write: the origin is looked up again, and pages that are new to it join the scene. */
 export async function refresh() {
   const { view, found: before } = scene;
-  const found = await lookUp(view.origin).catch((problem) => (problem.status === 404 ? before : Promise.reject(problem)));
+  const found = await lookUp(view.origin).catch((problem) =>
+    problem.status === 404 ? before : Promise.reject(problem),
+  );
   if (view !== scene.view) return;
   scene.found = found;
   const fresh = found.slugs.filter((slug) => !before.slugs.includes(slug) && !view.hidden.has(slug));
@@ -82,7 +84,10 @@ export function move(places, { byHand }) {
 
 export function arrange() {
   const loose = [...scene.view.places.keys()].filter((slug) => !scene.view.pinned.has(slug));
-  move(loose.map((slug) => [slug, null]), { byHand: true });
+  move(
+    loose.map((slug) => [slug, null]),
+    { byHand: true },
+  );
 }
 
 export function hide(slug) {
@@ -108,7 +113,9 @@ export async function reveal({ node = null, edge = null, line = null }) {
   const wanted = edge ? [edge.source, edge.target] : [node];
   const { view } = scene;
   if (wanted.some((slug) => !view.places.has(slug))) {
-    await change(() => add(view, wanted.find((slug) => view.places.has(slug)) ?? view.node ?? scene.found.starts[0], wanted));
+    await change(() =>
+      add(view, wanted.find((slug) => view.places.has(slug)) ?? view.node ?? scene.found.starts[0], wanted),
+    );
   }
   select({ node, edge, line });
 }
@@ -119,9 +126,15 @@ export function expand(slug, group) {
     const { view } = scene;
     const linked = [...scene.edges.values()].filter((edge) => edge.source === slug || edge.target === slug).length;
     const limit = Math.min(MOST_PAGES, linked + EXPANSION);
-    const { groups } = await get(at("neighbours", slug), { type: group?.type, direction: group?.direction, when: "ever", limit });
+    const { groups } = await get(at("neighbours", slug), {
+      type: group?.type,
+      direction: group?.direction,
+      when: "ever",
+      limit,
+    });
     if (view !== scene.view) return;
-    for (const each of groups) each.neighbours = each.neighbours.filter((neighbour) => !view.places.has(neighbour.slug));
+    for (const each of groups)
+      each.neighbours = each.neighbours.filter((neighbour) => !view.places.has(neighbour.slug));
     const hasStated = groups.some((each) => each.type !== UNTYPED);
     await change(() => {
       add(view, slug, fairShare(groups, EXPANSION));

@@ -9,8 +9,14 @@ export function seat(count, links, radius) {
   const seats = seatsFor(count, radius);
   let best = null;
   for (let attempt = 0; attempt < TRIES; attempt++) {
-    const shuffled = seats.map((place, index) => [place, Math.sin((attempt + 1) * (index + 1) * 12.9898) * 43758.5 % 1]);
-    const found = improve(shuffled.sort((a, b) => a[1] - b[1]).map(([place]) => place), links);
+    const shuffled = seats.map((place, index) => [
+      place,
+      (Math.sin((attempt + 1) * (index + 1) * 12.9898) * 43758.5) % 1,
+    ]);
+    const found = improve(
+      shuffled.sort((a, b) => a[1] - b[1]).map(([place]) => place),
+      links,
+    );
     if (!best || found.cost < best.cost) best = found;
   }
   return best.places;
@@ -28,7 +34,7 @@ function seatsFor(count, radius) {
 /** Swaps pairs for as long as that helps. */
 function improve(places, links) {
   let cost = costOf(places, links);
-  for (let before = Infinity; cost < before; ) {
+  for (let before = Infinity; cost < before;) {
     before = cost;
     for (let a = 0; a < places.length; a++) {
       for (let b = 0; b < a; b++) {

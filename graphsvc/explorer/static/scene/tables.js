@@ -14,12 +14,21 @@ export function sceneTables({ pages, edges }) {
     el("span.muted", timing(edge)),
     el(
       "button.link",
-      { "data-key": edgeKey(edge), "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`, onclick: () => select({ edge }) },
+      {
+        "data-key": edgeKey(edge),
+        "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`,
+        onclick: () => select({ edge }),
+      },
       counted(sentencesOf(edge).length, "sentence"),
     ),
   ];
   const pageRow = (page) => [
-    [pageLink(page), " ", scene.found.answers.includes(page.slug) && scene.view.origin.ask && el("span.badge.good", "answer"), statusBadge(page)],
+    [
+      pageLink(page),
+      " ",
+      scene.found.answers.includes(page.slug) && scene.view.origin.ask && el("span.badge.good", "answer"),
+      statusBadge(page),
+    ],
     el("span.muted", page.type),
     el("span.figure", number(page.degree)),
     el(

@@ -31,7 +31,11 @@ export async function workLists() {
     const list = el(
       "details",
       { open: unfolded.get(kind) ?? place === 0, ontoggle: () => unfolded.set(kind, list.open) },
-      el("summary", el("span.grow", title), el(listed[0].fault ? "span.badge.bad" : "span.badge", number(counts[kind]))),
+      el(
+        "summary",
+        el("span.grow", title),
+        el(listed[0].fault ? "span.badge.bad" : "span.badge", number(counts[kind])),
+      ),
       el("p.hint", advice),
       el("ul.results", rows(kind, listed, 0, counts[kind])),
     );

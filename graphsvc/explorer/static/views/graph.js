@@ -16,22 +16,36 @@ import { sceneTables } from "../scene/tables.js";
 
 const ZOOM_STEP = 1.35;
 const ADDRESS_MILLISECONDS = 100;
-const [modes, tools, switches, cover] = [el("div.row"), el("div.row"), el("div.legend", { role: "group", "aria-label": "Legend" }), el("div.cover")];
-const surface = el("div.canvas", { role: "img", "aria-label": "The graph. The table view holds the same pages and edges." });
+const [modes, tools, switches, cover] = [
+  el("div.row"),
+  el("div.row"),
+  el("div.legend", { role: "group", "aria-label": "Legend" }),
+  el("div.cover"),
+];
+const surface = el("div.canvas", {
+  role: "img",
+  "aria-label": "The graph. The table view holds the same pages and edges.",
+});
 const tables = el("div.tables");
 const slider = timeSlider();
-const stage = el("div.stage", el("div.toolbar", modes, slider.element, tools), el("div.surface", surface, tables), switches);
+const stage = el(
+  "div.stage",
+  el("div.toolbar", modes, slider.element, tools),
+  el("div.surface", surface, tables),
+  switches,
+);
 const element = el("div.graph", { onclick: followLink }, stage, panel, cover);
 let canvas = null;
 let unseen = {}; // news that the canvas has missed while the tables were showing
 let entries = 0;
+let retry;
 let address; // of the scene; if the window has another, a new scene is on its way
 let state = "away"; // or "loading", "failed", "ready"
 
 export const section = {
   element,
   enter: open,
-  refresh: async () => state === "ready" && refresh(),
+  refresh: async () => (state === "failed" ? retry() : state === "ready" && refresh()),
   leave: () => (state = "away"),
 };
 
@@ -49,7 +63,8 @@ async function open(parameters) {
   } catch (problem) {
     if (turn !== entries) return;
     state = "failed";
-    fill(cover, failure(problem, () => open(parameters)));
+    retry = () => open(parameters);
+    fill(cover, failure(problem, retry));
   }
 }
 
@@ -61,8 +76,22 @@ function render(news) {
   document.getElementById("to-graph").href = `#/graph?${writeView(view)}`;
   keepAddress();
   const isBlank = !scene.pages.size && !view.origin.ask && !canUndo();
-  fill(cover, isBlank && empty("Nothing is in view", "Find a page or ask a question in the box above, or start from the ", el("a", { href: "#/" }, "overview"), "."));
-  fill(modes, canvas && segments("View", ["Graph", "Table"], asTables ? "Table" : "Graph", (name) => adjust({ table: name === "Table" })), tally(visible));
+  fill(
+    cover,
+    isBlank &&
+      empty(
+        "Nothing is in view",
+        "Find a page or ask a question in the box above, or start from the ",
+        el("a", { href: "#/" }, "overview"),
+        ".",
+      ),
+  );
+  fill(
+    modes,
+    canvas &&
+      segments("View", ["Graph", "Table"], asTables ? "Table" : "Graph", (name) => adjust({ table: name === "Table" })),
+    tally(visible),
+  );
   fill(tools, toolButtons(asTables));
   fill(switches, legend(visible));
   slider.update();
@@ -90,7 +119,10 @@ function toolButtons(asTables) {
   const drawn = { disabled: asTables || !scene.pages.size };
   return [
     iconButton("undo", "Undo", undo, { disabled: !canUndo() }),
-    iconButton("fade", "Fade all but the selection's neighbours", () => adjust({ fade: !scene.view.fade }), { ...drawn, "aria-pressed": scene.view.fade }),
+    iconButton("fade", "Fade all but the selection's neighbours", () => adjust({ fade: !scene.view.fade }), {
+      ...drawn,
+      "aria-pressed": scene.view.fade,
+    }),
     iconButton("arrange", "Rearrange all but pinned pages", arrange, drawn),
     el("span.divider"),
     iconButton("minus", "Zoom out", () => canvas.zoomBy(1 / ZOOM_STEP), drawn),

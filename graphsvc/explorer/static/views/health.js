@@ -11,7 +11,8 @@ import { workLists } from "./findings.js";
 
 const NAMED_MEMBERS = 4;
 const [figures, findings, changes, hubs, groups] = [el("div.figures"), el("div"), el("div"), el("div"), el("div")];
-const card = (title, note, body) => el("section.card", { "aria-label": title }, el("header", el("h2", title), el("small", note)), body);
+const card = (title, note, body) =>
+  el("section.card", { "aria-label": title }, el("header", el("h2", title), el("small", note)), body);
 
 export const section = {
   element: el(
@@ -19,8 +20,16 @@ export const section = {
     figures,
     el(
       "div.columns",
-      el("div", card("Work lists", "what the doctor found", findings), card("Recent changes", "as edges gained and lost", changes)),
-      el("div", card("Hubs", "by share of PageRank", hubs), card("Communities", "pages that link mostly to each other", groups)),
+      el(
+        "div",
+        card("Work lists", "what the doctor found", findings),
+        card("Recent changes", "as edges gained and lost", changes),
+      ),
+      el(
+        "div",
+        card("Hubs", "by share of PageRank", hubs),
+        card("Communities", "pages that link mostly to each other", groups),
+      ),
     ),
   ),
   enter: refresh,
@@ -41,21 +50,37 @@ async function refresh() {
 
 function showFigures() {
   const { pages, edges, unreadable, problem, vectors_pending: vectors, leads_pending: leads } = vault;
-  const figure = (name, value, note, tone = "plain") => el(`div.card.${tone}`, el("small.kicker", name), el("strong", value), el("small", note));
+  const figure = (name, value, note, tone = "plain") =>
+    el(`div.card.${tone}`, el("small.kicker", name), el("strong", value), el("small", note));
   fill(
     figures,
-    figure("Pages", number(pages), unreadable ? `and ${counted(unreadable, "unreadable file")}` : "every file is readable", unreadable ? "warn" : "plain"),
+    figure(
+      "Pages",
+      number(pages),
+      unreadable ? `and ${counted(unreadable, "unreadable file")}` : "every file is readable",
+      unreadable ? "warn" : "plain",
+    ),
     figure("Edges", number(edges), `${(edges / (pages || 1)).toFixed(1)} for each page`),
-    problem ? figure("Graph and text index", "Unknown", problem.message, "warn") : figure("Graph and text index", "Current", "holds every write that has returned", "good"),
+    problem
+      ? figure("Graph and text index", "Unknown", problem.message, "warn")
+      : figure("Graph and text index", "Current", "holds every write that has returned", "good"),
     vectors
-      ? figure("Vector index", `${number(vectors)} behind`, `${counted(leads, "page")} cannot be found by meaning yet`, "warn")
+      ? figure(
+          "Vector index",
+          `${number(vectors)} behind`,
+          `${counted(leads, "page")} cannot be found by meaning yet`,
+          "warn",
+        )
       : figure("Vector index", "No lag", "nothing is waiting to be embedded", "good"),
   );
 }
 
 function hubList({ hubs: ranked }) {
   if (!ranked.length) return empty("No edges yet", "Link one page to another with [[its name]].");
-  return ranking(ranked.map(({ page, pagerank }) => [page, pagerank]), (share) => `${(100 * share).toFixed(1)}%`);
+  return ranking(
+    ranked.map(({ page, pagerank }) => [page, pagerank]),
+    (share) => `${(100 * share).toFixed(1)}%`,
+  );
 }
 
 function communityList({ communities, surveyed }) {
@@ -66,11 +91,18 @@ function communityList({ communities, surveyed }) {
       el(
         "div.row.spread",
         el("strong", counted(size, "page")),
-        el("a", { href: graphAddress(members.map(({ slug }) => ["n", slug])) }, size > members.length ? `Draw the top ${members.length}` : "Draw them"),
+        el(
+          "a",
+          { href: graphAddress(members.map(({ slug }) => ["n", slug])) },
+          size > members.length ? `Draw the top ${members.length}` : "Draw them",
+        ),
       ),
       el("div.members", members.slice(0, NAMED_MEMBERS).map(pageLink)),
     );
-  return [el("ol.results", communities.map(row)), surveyed < vault.pages && el("p.hint", `Among the ${number(surveyed)} best-connected pages.`)];
+  return [
+    el("ol.results", communities.map(row)),
+    surveyed < vault.pages && el("p.hint", `Among the ${number(surveyed)} best-connected pages.`),
+  ];
 }
 
 onStatus(() => figures.isConnected && showFigures());

@@ -13,9 +13,19 @@ import { schemaMap } from "./schema-map.js";
 const EXAMPLES = 3;
 const HUBS = 20;
 const search = searchBox();
-const [examples, filters, best, cards] = [el("div.examples"), el("div.chips", { role: "group", "aria-label": "Types" }), el("div.scrolls"), el("div.cards")];
+const [examples, filters, best, cards] = [
+  el("div.examples"),
+  el("div.chips", { role: "group", "aria-label": "Types" }),
+  el("div.scrolls"),
+  el("div.cards"),
+];
 const map = schemaMap(choose);
-const bestCard = el("section.card", el("header", el("h2", "Best connected"), el("small", "by number of edges")), filters, best);
+const bestCard = el(
+  "section.card",
+  el("header", el("h2", "Best connected"), el("small", "by number of edges")),
+  filters,
+  best,
+);
 let chosenType = null;
 
 export const section = {
@@ -29,10 +39,24 @@ export const section = {
 };
 
 async function refresh() {
-  fill(examples, schema.examples.slice(0, EXAMPLES).map((ask) => el("a.chip", { href: graphAddress({ ask }) }, ask)));
+  fill(
+    examples,
+    schema.examples.slice(0, EXAMPLES).map((ask) => el("a.chip", { href: graphAddress({ ask }) }, ask)),
+  );
   if (!vault.pages) {
     const write = el("button.link", { onclick: writeFirstPage }, "write the first page");
-    fill(cards, el("section.card.wide", empty("This vault has no pages yet", "Put Markdown files in its folder and they will appear here, or ", write, ".")));
+    fill(
+      cards,
+      el(
+        "section.card.wide",
+        empty(
+          "This vault has no pages yet",
+          "Put Markdown files in its folder and they will appear here, or ",
+          write,
+          ".",
+        ),
+      ),
+    );
     return;
   }
   if (!bestCard.parentNode) fill(cards, map.element, bestCard);
@@ -51,7 +75,14 @@ function choose(type) {
 
 function listBest() {
   const filter = ({ name, count }) =>
-    el("button.chip", { "aria-pressed": name === chosenType, "data-key": name, onclick: () => choose(name) }, typeMark(name), el("bdi", name), " ", el("small", number(count)));
+    el(
+      "button.chip",
+      { "aria-pressed": name === chosenType, "data-key": name, onclick: () => choose(name) },
+      typeMark(name),
+      el("bdi", name),
+      " ",
+      el("small", number(count)),
+    );
   fill(filters, schema.types.filter((type) => type.count).map(filter));
   return present(best, async () => {
     const { pages } = await get("/v1/hubs", { type: chosenType, limit: chosenType ? 100 : HUBS });
