@@ -159,6 +159,8 @@ def _print_reply(reply: questions.Reply) -> None:
             say(f"  {candidate.title}  ({candidate.type}, {candidate.slug})")
         if reply.verdict:
             say("Yes." if reply.verdict == "yes" else "No, not as far as the pages say.")
+        elif reply.plan.form == "connection" and reply.answers:
+            say("The best first:")
         elif not reply.plan.candidates:
             say(_count(reply.total))
         _print_answers(reply.answers)

@@ -10,7 +10,7 @@ from graphsvc.retrieval.planning.drafting import Draft, form_of
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.leftovers import Leftovers, leftovers_of
 from graphsvc.retrieval.planning.lexicon import ASKED
-from graphsvc.retrieval.planning.mentions import LIKELY
+from graphsvc.retrieval.planning.mentions import CERTAIN, LIKELY
 from graphsvc.retrieval.planning.paraphrases import paraphrased
 from graphsvc.retrieval.planning.plan import MAX_HAVING, Plan
 from graphsvc.retrieval.planning.readings import Reading
@@ -36,11 +36,13 @@ class Understood(NamedTuple):
 
 def plan_question(graph: Graph, question: str, when: str | None, vectors: Vectors | None) -> Understood:
     wording = Wording(graph, question, vectors)
-    named = [each.pages[0].id for each in wording.mentions if each.sure and len(each.pages) == 1 and not each.name]
+    sure = [each for each in wording.mentions if each.sure and len(each.pages) == 1 and not each.name]
     warnings: list[str] = []
     plan = connection_plan(wording, when)
     if not plan and wording.words and wording.asks != "why":
         plan = _plan(graph, wording, when, vectors, warnings)
+    # With no plan, part of a title is left to search, which weighs it against the other words.
+    named = [each.pages[0].id for each in sure if plan or each.cost <= CERTAIN]
     about_past = bool(wording.marks & _OF_THE_PAST) and not wording.current
     return Understood(plan, named, about_past, warnings if plan else _unknown_names(wording))
 

@@ -94,7 +94,11 @@ class Place:
                 return True, strain
             return False, strain + self.detachment
         if "as" in self._gap:
-            return wording.asker not in self._between, strain
+            # "Has Ila as manager" leads on from Ila, where "joined X as an adviser" only describes the answer.
+            held = not (english.HAVE | {"with"}).isdisjoint((wording.text_before(self._left), *self._gap))
+            return wording.asker not in self._between, strain + _WRONG * (
+                not held and self._next not in english.PREPOSITIONS
+            )
         if self._possessed or wording.asker in self._between or not english.POSSESSIVES.isdisjoint(self._gap):
             return False, strain
         strain += _WRONG if self.joined else self.detachment
