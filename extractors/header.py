@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from extractors.errors import PageTooComplex
 from extractors.model import Note
+from extractors.toml_header import FENCED, load_toml, toml_keys
 
 MAX_CHARACTERS = 64 * 1024
 MAX_DEPTH = 20
@@ -46,18 +47,23 @@ class Header(Struct):
     body: str
     body_line: int = 1
     warnings: list[Note] = []
+    is_toml: bool = False
 
 
 def read_header(text: str) -> Header:
     """Split off the frontmatter of a page whose lines end in LF."""
-    found = _locate(text)
+    fenced = FENCED.match(text)
+    found = (*fenced.span(1), fenced.end()) if fenced else _locate(text)
     if found is None:
         return Header([], text)
     start, end, body_start = found
     source, line = text[start:end], text.count("\n", 0, start) + 1
     if len(source) > MAX_CHARACTERS:
         raise PageTooComplex(f"frontmatter is over {MAX_CHARACTERS:,} characters: move long values into the body")
-    header = Header([], text[body_start:], text.count("\n", 0, body_start) + 1)
+    header = Header([], text[body_start:], text.count("\n", 0, body_start) + 1, is_toml=bool(fenced))
+    if fenced:
+        _read_toml(header, source, line)
+        return header
     if end == body_start:
         header.warnings.append(Note(line - 1, "frontmatter is not closed: add a line of `---` after it"))
     entries = list(_entries(source, line))
@@ -77,6 +83,33 @@ def read_header(text: str) -> Header:
     if whole is None and not header.warnings:
         header.warnings.append(Note(line, "frontmatter is not valid YAML: only its `key: value` lines were read"))
     return header
+
+
+def _read_toml(header: Header, source: str, line: int) -> None:
+    try:
+        whole = load_toml(source)
+    except RecursionError:
+        raise PageTooComplex(_TOO_DEEP) from None
+    if whole is None:
+        header.warnings.append(Note(line, "frontmatter is not valid TOML: only its `key = value` lines were read"))
+    done = 0
+    for key, start, rest in toml_keys(source):
+        line, done = line + source.count("\n", done, start), start
+        if whole is None and rest:
+            header.fields.append(Field(key, _salvage(f":{rest}"), line))
+        elif whole and key in whole:
+            header.fields.append(Field(key, _as_text(whole.pop(key)), line))
+
+
+def _as_text(value: Any, depth: int = 1) -> Any:
+    """With every scalar as a string, as YAML's are read."""
+    if depth > MAX_DEPTH:
+        raise PageTooComplex(_TOO_DEEP)
+    if isinstance(value, dict):
+        return {key: _as_text(inner, depth + 1) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_as_text(inner, depth + 1) for inner in value]
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def repair_header(text: str) -> str:

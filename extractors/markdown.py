@@ -25,9 +25,11 @@ _OPTIONS = (
 PIPE = "\ue000"  # stands for the `|` of a wikilink, which the parser would take for the end of a table cell
 _PIPED_WIKILINK = re.compile(r"(\[\[[^\[\]\n|\\]*+)\\?\|(?=[^\[\]\n]*+\]\])")
 _HTML_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_HTML_LINK = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>\s]*+)["'][^<>]*+>([^<]*+)</a>""", re.IGNORECASE)
+_HTML_ANCHOR = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>\s]*+)["'][^<>]*+>""", re.IGNORECASE)
+_HTML_LINK = re.compile(rf"{_HTML_ANCHOR.pattern}([^<]*+)</a>", re.IGNORECASE)
 _HTML_TAG = re.compile(r"<[^<>]*+>")
 _HTML_CELL_END = re.compile(r"</t[dh]>(?=\s*+<td)", re.IGNORECASE)
+_ADMONITION = re.compile(r"^(?:!!!|\?\?\?) (?=\w[^\n]*+\n[ \r]*+\n {4})", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _TIMELINE_MARK = re.compile(r"<!--\s*timeline\s*-->", re.IGNORECASE)
 TIMELINE_MARK = "--- timeline ---"
@@ -121,9 +123,15 @@ def read_parts(body: str, first_line: int = 1) -> list[Part]:
 
 def readable(body: str) -> str:
     """As the parser should see it: with the pipes of wikilinks protected, and `%%comments%%` dropped."""
+    body = with_admonitions_as_items(body)
     if "|" in body and "[[" in body:
         body = _PIPED_WIKILINK.sub(rf"\1{PIPE}", body)
     return _without_percent_comments(body) if "%%" in body else body
+
+
+def with_admonitions_as_items(body: str) -> str:
+    """The indented text under MkDocs' `!!! note` is not code. Every offset stays."""
+    return _ADMONITION.sub("-   ", body) if "!!! " in body or "??? " in body else body
 
 
 def events(text: str, merge: bool = True) -> Iterator[tuple[Any, dict[str, int]]]:
@@ -209,7 +217,7 @@ class _Reader:
         if part is None:
             return
         part.text = "".join(self.pieces).replace(PIPE, "|")
-        self.open, self.pieces, self.size = None, [], 0
+        self.open, self.pieces, self.size, self.link = None, [], 0, (0, None)
         if self.row is not None:
             self.row.cells.append(part)
         elif self.is_html:
@@ -288,6 +296,11 @@ class _Reader:
             self.add(value, offset).code.append((self.size - len(value), self.size))
         elif name == "Html":
             self.add(value, offset)
+        elif name == "InlineHtml" and (anchor := _HTML_ANCHOR.fullmatch(value)):
+            self.add("\n" * value.count("\n"), offset)
+            self.link = (self.size, destination_ref(anchor[1]))
+        elif name == "InlineHtml" and value.lower() == "</a>":
+            self.end_link()
         elif name == "InlineHtml":
             line_break = "  " if self.row is None else "; "
             self.add(line_break if value.lower().startswith("<br") else "\n" * value.count("\n"), offset)

@@ -71,6 +71,8 @@ class Claim(Struct, array_like=True, gc=False):
     explicit: bool = False  # written with the relation's own name, so only a declared type can veto its source
     source_types: tuple[str, ...] = ()  # these two narrow the relation's own
     target_types: tuple[str, ...] = ()
+    item: str = ""  # the anchor of an end that is an item of a meeting, and has links
+    item_links: tuple[Ref, ...] = ()  # any of which may be the page of the decision that the item states
 
 
 class Passage(Struct, array_like=True, gc=False):

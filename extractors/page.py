@@ -8,18 +8,20 @@ from extractors.errors import PageTooComplex
 from extractors.header import read_header
 from extractors.identity import page_date
 from extractors.markdown import Kind, Part, read_parts
-from extractors.model import Claim, Page, Role, Stance
+from extractors.model import Claim, Form, Page, Role, Stance
 from extractors.numbers import path_number
 from extractors.prose import PRESENCE_RULE, prose_claims
 from extractors.schema import DEFAULT_TYPE, Schema
+from extractors.schema.holders import entry_holders
 from extractors.structure.body import Body
 from extractors.structure.citations import cite_pull_requests, link_citations, may_cite
 from extractors.structure.fields import preamble_fields, read_fields
 from extractors.structure.ledger import Ledger
 from extractors.structure.lines import find_labelled
 from extractors.structure.mentions import mention_claims
-from extractors.structure.outline import Outline
-from extractors.structure.root import entry_holders, first_sentence, read_root
+from extractors.structure.outline import Outline, Placed
+from extractors.structure.root import first_sentence, read_root
+from extractors.structure.rules import Rule
 from extractors.structure.subjects import subject_claims
 
 MAX_LINKS = 200_000
@@ -59,6 +61,8 @@ def extract(slug: str, text: str, schema: Schema) -> Page:
             for entry in page.nodes[1:]:  # the meeting's date may have come from a label in its body
                 entry.date = entry.date or root.date
     page.claims += mention_claims(root, linked_fields, [each for each in placed if each.whole.line not in body.denials])
+    if is_meeting:
+        _offer_to_linked_pages(page.claims, placed)
     return page
 
 
@@ -73,9 +77,23 @@ def _read_body(body: str, first_line: int) -> list[Part]:
     return parts
 
 
+def _offer_to_linked_pages(claims: list[Claim], placed: list[Placed]) -> None:
+    """An item's links may turn out to be to the decision's own page, which then takes the item's place."""
+    linked = {each.node.anchor: tuple(each.decided) for each in placed if each.opens_entry and each.decided}
+    for claim in claims if linked else ():
+        for end in (claim.target, claim.source):
+            if end.form is Form.SELF and end.anchor in linked:
+                claim.item, claim.item_links = end.anchor, linked[end.anchor]
+
+
 def _beyond(structured: list[Claim], prose: list[Claim]) -> list[Claim]:
-    """A list of who came is complete, so that somebody who is only quoted in the notes does not join it."""
+    """A list of who came is complete, so that somebody who is only quoted in the notes does not join it.
+
+    Nor does prose turn round what the rule that knows records' wording has read.
+    """
     listed = {(claim.relation, claim.target) for claim in structured if _is_listing(claim)}
+    if turned := {(at.relation, at.target, at.source) for at in structured if at.rule == Rule.RECORD_STATUS}:
+        prose = [each for each in prose if (each.relation, each.source, each.target) not in turned]
     return [each for each in prose if each.rule != PRESENCE_RULE or (each.relation, each.target) not in listed]
 
 

@@ -9,8 +9,9 @@ from extractors.links import ELSEWHERE
 from extractors.markdown import Kind, Part
 from extractors.model import THIS_PAGE, Claim, Form, Node, Ref, Stance, Strength
 from extractors.passages import one_line
+from extractors.schema import DEFAULT_TYPE
 from extractors.structure.fields import meanings_of_field
-from extractors.structure.labels import label_key, meanings
+from extractors.structure.labels import label_key, meanings, subject_types
 from extractors.structure.ledger import Ledger, ref_to
 from extractors.structure.lines import Labelled, Labels, find_labelled
 from extractors.structure.lists import read_listed
@@ -62,6 +63,8 @@ class Body:
         part = placed.part
         if part.text[:7].lower() == "status:":
             self._read_property(placed.node, find_labelled(part)[0])
+        elif placed.date and part.links and self._read_statements(placed):
+            return
         elif not read_record_statements(part, placed.node, self._ledger) and (placed.opens_entry or placed.date):
             self._keep(placed, part)
 
@@ -72,7 +75,8 @@ class Body:
         if is_status:  # a later line may add that the record has been superseded, and leave "Accepted" above it
             stated = read_status(part.without(part.struck).text)
             node.status = stated if node.status is None or stated == "superseded" else node.status
-        if is_status and node.status == "superseded" and _points_on(part):
+        is_notice = placed.section.key in WORDING.replaced_statuses and bool(node.numbers) and not part.opening_link
+        if (is_notice or (is_status and node.status in WORDING.replaced_statuses)) and _points_on(part):
             part = part.after("Superseded, see ") if part.opening_link else part.after("Superseded, ")
         is_cut = part is not placed.whole
         labelled = find_labelled(part, after_text=placed.opens_entry) if is_cut else self._labelled.get(id(part), [])
@@ -114,7 +118,15 @@ class Body:
             return heading.opening_link.ref
         if heading.level > 1 and label_key(found.label) in self._repeated:
             return Ref(Form.VALUE, one_line(heading.text))
+        if heading.level > 1 and heading.links and self._is_of_no_type(placed.node, found.label):
+            return None  # "Company:" under "Call with [[Ila]]"
         return THIS_PAGE
+
+    def _is_of_no_type(self, node: Node, label: str) -> bool:
+        """Whether the label is one that only a page of some type can have, and this page shows none."""
+        schema = self._ledger.schema
+        senses = meanings(label, node, schema)
+        return node.type == DEFAULT_TYPE and any(not each.inverse and subject_types(each, schema) for each in senses)
 
     def _read_label(self, placed: Placed, found: Labelled, rule: Rule = Rule.LABEL_LINE) -> bool:
         """True if nothing of the label's stretch is left for other rules."""

@@ -25,6 +25,7 @@ _DESCRIBING_KEYS = frozenset(["tags", "tag", "status", "description", "summary",
 _TARGET_KEYS = ("name", "target", "resource", "page", "slug", "path", "link", "url", "title")
 _WHOLE_WIKILINK = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
 _PREAMBLE_LINE = re.compile(r" *([A-Z][A-Za-z-]{1,30}): (.+)")
+_REMARK = re.compile(r"[(\[][^()\[\]]++[)\]]")
 _PAGE_PATH = re.compile(r"[^\n:,\[\]]+\.md(?:#[^\n,]*)?", re.IGNORECASE)
 
 
@@ -32,6 +33,9 @@ def read_fields(fields: list[Field], ledger: Ledger) -> list[Part]:
     """Claim what the fields state. Returns the values that hold links, each as `key: value`."""
     linked = []
     for field in fields:
+        if label_key(field.key) == "title" and ledger.page.numbers:  # "Queues (superseded by ADR-9)"
+            for remark in _REMARK.findall(text_of(field.value)):
+                read_record_statements(_as_part(remark, field.line), ledger.page, ledger)
         if label_key(field.key) in _NAMING_KEYS:
             continue
         for label, text, note, is_listed in _flatten(field.key, field.value):
@@ -79,7 +83,8 @@ def _values(part: Part, found: tuple[Meaning, ...], is_listed: bool, ledger: Led
     whole = Value(Ref(Form.VALUE, part.text), 0, len(part.text))
     if values[0].ref == whole.ref or len(part.text) > LONGEST_NAME or doubt_in(values[0].note):
         return values
-    return [whole, *(values[:1] if is_listed and values[0].note else () if is_listed else values)]
+    is_annotated = bool(values[0].note) or "@" in part.text  # "Ila Marsh <ila@example.org>"
+    return [whole, *(values[:1] if is_listed and is_annotated else () if is_listed else values)]
 
 
 def _flatten(label: str, value: Any, is_listed: bool = False) -> Iterator[tuple[str, str, str, bool]]:

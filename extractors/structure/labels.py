@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from extractors.model import Node, Stance
 from extractors.names import field_key
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Schema
+from extractors.structure.notes import doubt_in
 from extractors.structure.wording import WORDING
 
 LONGEST_LABEL = 80
@@ -55,6 +56,18 @@ def qualified(senses: tuple[Meaning, ...], group: str) -> tuple[Meaning, ...]:
     if not all(word in WORDING.neutral or word in WORDING.ending for word in words):
         return ()
     return tuple(replace(sense, ended=sense.ended or not WORDING.ending.isdisjoint(words)) for sense in senses)
+
+
+def grouped(senses: tuple[Meaning, ...], group: str, schema: Schema, *, is_role: bool = False) -> tuple[Meaning, ...]:
+    """People may be listed by role ("Design: Ila"), and those at a meeting by any group that is not the absent."""
+    if narrowed := qualified(senses, group):
+        return narrowed
+    is_open = is_role or senses[0].relation in WORDING.denying
+    are_people = value_types(senses[0], schema) == ("person",)
+    is_past = not WORDING.ending.isdisjoint(label_key(group).split("_"))
+    if not (is_open and are_people) or group.count(" ") > 2 or doubt_in(group) or " not " in f" {group.lower()} ":
+        return ()
+    return tuple(replace(sense, ended=sense.ended or is_past) for sense in senses)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,19 +1,14 @@
 """Items, and paragraphs of names, as values of the heading or label that stands over them."""
 
-from msgspec.structs import replace
-
 from extractors.markdown import Kind, Part
 from extractors.passages import one_line
-from extractors.schema import Schema
-from extractors.structure.labels import Meaning, label_key, meanings, qualified, value_types
+from extractors.structure.labels import grouped, meanings
 from extractors.structure.ledger import Ledger, ref_to
 from extractors.structure.lines import Labelled
-from extractors.structure.notes import doubt_in
 from extractors.structure.outline import Placed
 from extractors.structure.records import read_record_statements
 from extractors.structure.rules import Rule
 from extractors.structure.values import takes_all
-from extractors.structure.wording import WORDING
 
 _LONGEST_NOTE_IN_A_PARAGRAPH = 40
 
@@ -25,7 +20,7 @@ def read_listed(placed: Placed, labelled: list[Labelled], ledger: Ledger) -> boo
     if parent and not parent.opens_entry:
         group = parent.part.text.rstrip(": ")
         own = meanings(group, placed.node, schema) if not parent.part.links and parent.describes_node else ()
-        label, senses = (parent.part.text, own) if own or not senses else (label, _grouped(senses, group, schema))
+        label, senses = (parent.part.text, own) if own or not senses else (label, grouped(senses, group, schema))
     if not senses:
         return part.kind is Kind.ITEM and label.endswith(":") and _continues(label, part, placed, ledger)
     if placed.decided or (placed.section.entry_type and placed.node.anchor):
@@ -33,7 +28,7 @@ def read_listed(placed: Placed, labelled: list[Labelled], ledger: Ledger) -> boo
     if labelled and labelled[0].start == 0 and labelled[0].value.links and not part.opening_link:
         if meanings(labelled[0].label, placed.node, schema):
             return False
-        senses, part = _grouped(senses, labelled[0].label, schema, is_role=True), labelled[0].value
+        senses, part = grouped(senses, labelled[0].label, schema, is_role=True), labelled[0].value
     values = ledger.values(part, senses, strict=True)
     if part.kind is Kind.PARAGRAPH and any(len(value.note) > _LONGEST_NOTE_IN_A_PARAGRAPH for value in values):
         return False
@@ -47,15 +42,3 @@ def read_listed(placed: Placed, labelled: list[Labelled], ledger: Ledger) -> boo
 def _continues(label: str, item: Part, placed: Placed, ledger: Ledger) -> bool:
     """An item that completes a sentence such as "This record is superseded by:"."""
     return bool(item.links) and read_record_statements(item.after(f"{one_line(label)} "), placed.node, ledger)
-
-
-def _grouped(senses: tuple[Meaning, ...], group: str, schema: Schema, *, is_role: bool = False) -> tuple[Meaning, ...]:
-    """People may be listed by role ("Design: Ila"), and those at a meeting by any group that is not the absent."""
-    if narrowed := qualified(senses, group):
-        return narrowed
-    is_open = is_role or senses[0].relation in WORDING.denying
-    are_people = value_types(senses[0], schema) == ("person",)
-    is_past = not WORDING.ending.isdisjoint(label_key(group).split("_"))
-    if not (is_open and are_people) or group.count(" ") > 2 or doubt_in(group) or " not " in f" {group.lower()} ":
-        return ()
-    return tuple(replace(sense, ended=sense.ended or is_past) for sense in senses)

@@ -1,5 +1,7 @@
 """Places each part of a page: the node it belongs to, its section, its list and its date."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,10 +10,12 @@ from extractors.model import Event, Form, Node, Page, Ref, Role
 from extractors.passages import add_passage, one_line
 from extractors.schema import Schema
 from extractors.structure.entries import Entries, Mark, entry_type, linked_entries
-from extractors.structure.labels import LONGEST_LABEL, Meaning, label_key, meanings, qualified
+from extractors.structure.labels import LONGEST_LABEL, Meaning, grouped, label_key, meanings, qualified
 from extractors.structure.notes import ambiguous_date
 from extractors.structure.timeline import read_dated
 from extractors.structure.wording import WORDING
+
+_CALLOUT = re.compile(r"\[!\w+\][+-]? +")
 
 
 class Section(Struct):
@@ -88,6 +92,9 @@ class Outline:
             section.lists = qualified(parent.lists, heading.text) or meanings(heading.text, parent.node, self._schema)
         if parent.node is self._root and self._root.role is Role.CONTENT:
             section.entry_type = entry_type(heading.text[:LONGEST_LABEL], self._schema)
+        is_subheading = heading.kind is Kind.HEADING and parent.heading.level > 1
+        if parent.lists and is_subheading and not (section.lists or section.entry_type or lists_work):
+            section.lists = () if key in WORDING.detail_columns else grouped(parent.lists, heading.text, self._schema)
         return section
 
     def _place_heading(self, part: Part) -> Placed:
@@ -129,6 +136,8 @@ class Outline:
             self._place_item(placed, section.entry_type or self.log_type)
         elif part.kind is Kind.PARAGRAPH and part.level == 0 and following and _may_lead_in(part, following):
             label = part.cut(max(part.text.rfind("\n") + 1, part.text.rfind(". ") + 2 if ". " in part.text else 0))
+            if callout := _CALLOUT.match(label.text):
+                label = label.cut(callout.end())
             if _is_lead_in(label.text):
                 self._lead_in, self._awaits_values = self._section(label, self._heading), True
         if not placed.opens_entry and part.kind is not Kind.CODE:

@@ -18,19 +18,22 @@ from extractors.structure.rules import Rule
 from extractors.structure.values import masked
 from extractors.structure.wording import WORDING
 
-_CUES = [(name, kind) for kind in ("passive", "plain_passive", "active", "plain_active") for name in WORDING.records]
+_KINDS = ("passive", "by_this", "plain_passive", "active", "plain_active")
+_CUES = [(name, kind) for kind in _KINDS for name, words in WORDING.records.items() if getattr(words, kind)]
 _CUE = re.compile(rf"\b(?:{'|'.join(f'({getattr(WORDING.records[name], kind)})' for name, kind in _CUES)})(?!\B\w)")
 _REACH = 160
 
 _RECORD = (
     r"(?:adr|rf[cd]|\w\w?[ei]p|erc|decision|record|proposal|doc|document|design|spec|specification|standard|one)s?"
 )
+_WHOLE = re.compile(rf"\b(?:{_RECORD}|approach) ")
 _THIS = rf"(?:(?:this|the present|the current) (?:[\w-]+ ){{0,2}}?{_RECORD}|this)"
 _DEGREE = r"in part|in full|partially|partly|largely|mostly|fully|completely|entirely"
 _AUXILIARIES = (
     r"(?:(?:is|are|was|were|has|have|had|been|being|be|now|also|hereby|thus|therefore|effectively|since|later|then"
     rf"|subsequently|formally|officially|directly|will|an?|the|{_DEGREE}|not|never|does|do|did|\w+n['’]t|would|could"
-    r"|should|may|might|to|aims|proposes|intends|intended|meant|(?:\w+s|\w+ed|builds (?:up)?on),? and),? ){0,7}$"
+    r"|should|may|might|to|aims|proposes|intends|intended|meant"
+    r"|(?:\w+s|\w+ed|obsolete|builds (?:up)?on),? and),? ){0,7}$"
 )
 _NO_SUBJECT = re.compile(rf"(?:^[\W\d_]*+|(?:[:(\[|\]—–;]|\s-|\d)[\W_]*+|^\W*+\w+(?:,| and| but) ){_AUXILIARIES}")
 _THIS_SUBJECT = re.compile(rf"(?:\b{_THIS}|(?:^\W*+|[,:;] |\b(?:and|but|that|so) )(?:it|we)),? {_AUXILIARIES}")
@@ -39,7 +42,8 @@ _LISTED_SUBJECT = re.compile(rf"[^\w{LINK}]*+{LINK}++[^{LINK}]{{1,120}}(?:[(\[]|
 _PARTICIPLE = re.compile(rf"\W*+(?:we|this)\b[^{LINK}]*, (?:thereby |thus |(?:{_DEGREE}) )?$")
 _PART_OF_THIS = re.compile(rf"^\W*(?:this|these)\b|\b{_THIS}\b|\b(?:here|below|above)\b")
 _ASIDE = re.compile(r"\([^()]*\) ?")
-_OPTIONS = re.compile(r"\w \| [^|]+ \| .*\| $")  # a template's choice of statuses, left in
+# A template's choice of statuses, left in.
+_OPTIONS = re.compile(r"\w ?\| ?[^|]+\|.*\| ?$|(?:proposed|draft) ?[|/] ?\w+ ?[|/].*$")
 
 _DESCRIBED = r"(?:[\w'’-]+ ){1,8}?(?:in|of|from|by) "
 _BEFORE_OBJECT = re.compile(
@@ -60,11 +64,16 @@ _THAT_OBJECT = re.compile(rf" (?:that {_RECORD}|it)(?:$|[.,;]| and| entirely| in
 _IT = re.compile(r" it\b")
 # A status has one thing to say, so any words may lead up to the successor, or its title stand for it.
 _BEFORE_SUCCESSOR = re.compile(rf"(?P<described>[^.;{LINK}]{{1,100}})(?P<noun>)(?={LINK})")
+# "our earlier decision to use queues (ADR-3)"
+_NAMED_RECORD = re.compile(
+    rf" (?:the|our|an?) (?:\w+ )?{_RECORD} (?P<described>(?:to|on|about|for) [^.;{LINK}]{{1,80}}(?:, | \(| in ))"
+    rf"(?P<noun>)(?={LINK})"
+)
 _TITLE = re.compile(r":? [\"“]?([A-Z][^\n\"”]{3,120}?)[\"”]?\.?$")
 _CONDITION = re.compile(r"\b(if|unless|whether|once|for example|e\.g)\b")
 _HEDGE = re.compile(
     r"\b(not|never|nor|neither|\w+n['’]t|would|could|should|may|might|eventually|expected|likely|rather than"
-    r"|instead of|without)\b"
+    r"|instead of|without|to be(?= $))\b"
     r"(?!.*(?:, (?:and|but|so|therefore)|[;:]| but| therefore) )"
 )
 
@@ -122,9 +131,8 @@ class _Reader:
 
     def read(self, cue: re.Match[str]) -> None:
         relation, kind = _CUES[(cue.lastindex or 1) - 1]
-        is_passive, is_plain = kind.endswith("passive"), kind.startswith("plain")
-        is_by_this = cue.group().startswith("hereby")
-        objects = [ref_to(self.node)] if is_by_this else self.objects(cue.end(), is_passive, is_plain)
+        is_passive, is_plain = not kind.endswith("active"), kind.startswith("plain")
+        objects = [ref_to(self.node)] if kind == "by_this" else self.objects(cue.end(), is_passive, is_plain)
         if not objects or relation not in self.ledger.schema.relations:
             return
         first, last = sentence_span(self.part.text, cue.start(), cue.end())
@@ -134,6 +142,8 @@ class _Reader:
         before = self.text[max(first, cue.start() - _REACH) : cue.start()]
         subject, is_sure = self.subject(before, cue.start(), is_plain)
         if subject is None or _OPTIONS.search(before):
+            return
+        if kind == "by_this" and not (self.speaks_of_itself and self.is_in_order(subject, is_newer=False)):
             return
         if subject == self.own and not (is_sure and ("by" in cue.group() or not is_passive)):
             objects = [each for each in objects if self.is_in_order(each, is_passive)]
@@ -146,6 +156,8 @@ class _Reader:
             claim = Claim(source, relation, target, self.line, said, Rule.RECORD_STATUS, Strength.STRUCTURED)
             if hedge or said.endswith("?"):
                 self.ledger.withhold(claim, f"it is qualified by {hedge[1]!r}" if hedge else "it is a question")
+            elif self.part.done is False:
+                self.ledger.withhold(claim, "its box is not ticked")
             elif self.part.is_struck(cue.start()):
                 self.ledger.withhold(claim, "it is crossed out")
             self.ledger.keep(claim)
@@ -189,13 +201,15 @@ class _Reader:
             near = self.part.links[bisect_left(self.starts, position - 2 * _REACH) : bisect_left(self.starts, position)]
             records = {link.ref for link in near if is_record(link.ref)}
             return list(records) if len(records) == 1 else []
-        gap = _BEFORE_OBJECT.match(self.text, position)
+        gap = _BEFORE_OBJECT.match(self.text, position) or (
+            None if is_plain else _NAMED_RECORD.match(self.text, position)
+        )
         if gap is None and self.is_status and is_passive and not is_plain:
             gap = _BEFORE_SUCCESSOR.match(self.text, position)
             if gap is None and (title := _TITLE.match(self.part.text, position)) and not self.part.links:
                 return [Ref(Form.VALUE, title[1])]
         # "replaces the retry loop in ADR-3" is about the loop, and "replaces the design in ADR-3" about the record.
-        if gap is None or (gap["described"] and is_plain and not re.search(rf"\b{_RECORD} ", gap["described"])):
+        if gap is None or (gap["described"] and is_plain and not _WHOLE.search(gap["described"])):
             return []
         in_log = bool(self.node.anchor) and self.text.startswith("#", gap.end())
         takes_numbers = self.is_status or in_log or ":" in gap.group() or gap["noun"] is not None

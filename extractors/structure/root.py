@@ -10,6 +10,7 @@ from extractors.markdown import Kind, Part
 from extractors.model import Node, Role, Stance
 from extractors.passages import sentence_at
 from extractors.schema import DEFAULT_TYPE, Schema
+from extractors.schema.holders import entry_holders
 from extractors.structure.labels import label_key, meanings, subject_types
 from extractors.structure.lines import Labels
 from extractors.structure.outline import Placed
@@ -54,10 +55,6 @@ def _guess_type(root: Node, labels: list[str], has_status: bool, schema: Schema)
             if is_telling and meaning.stance is Stance.ASSERTED:
                 return types[0]
     return DEFAULT_TYPE
-
-
-def entry_holders(schema: Schema) -> set[str]:
-    return {kind for relation in schema.relations.values() if relation.places_entries for kind in relation.targets}
 
 
 def _merged(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ class RecordWording(Struct, frozen=True, forbid_unknown_fields=True):
     passive: str
     plain_active: str
     plain_passive: str
+    by_this: str = ""
 
 
 class Subjects(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +42,7 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
     relation_headings: frozenset[str]
     field_groups: frozenset[str]
     not_decided_here: frozenset[str]
+    replaced_statuses: frozenset[str]
     record_stems: tuple[str, ...]
     tenure: TenureFields
     void_statuses: _ByRelation

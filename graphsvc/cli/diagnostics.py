@@ -8,11 +8,10 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, warn
+from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, slug_named, warn
 from graphsvc.errors import InvalidInput
 from graphsvc.service import doctor as checks
 from graphsvc.service import explain as explaining
-from graphsvc.service.core import Service
 from graphsvc.service.findings import FAULTS, Kind
 
 _TITLES = {
@@ -43,7 +42,7 @@ def explain(
 ) -> None:
     """Show each claim that a page makes, its rule, and why it did or did not become an edge."""
     with open_service(vault) as service:
-        slug = _slug_of(page, service)
+        slug = slug_named(service, page)
         found = explaining.explain_draft(service, slug, _read(draft)) if draft else explaining.explain(service, slug)
     if json:
         print_json(found)
@@ -98,12 +97,6 @@ def doctor(
         say(f"  and {total - len(findings)} more, which --limit {total} shows\n" if total > len(findings) else "")
     say("No faults." if checkup.ok else f"{checkup.faults} fault{'s' if checkup.faults > 1 else ''}.")
     return int(not checkup.ok)
-
-
-def _slug_of(page: str, service: Service) -> str:
-    path = Path(page)
-    in_vault = service.workspace.vault.layout.slug_of(str(path.resolve())) if path.is_file() else None
-    return in_vault or page.removesuffix(".md")
 
 
 def _read(draft: Path) -> bytes:

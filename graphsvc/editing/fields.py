@@ -7,32 +7,54 @@ import yaml
 
 from extractors.header import Header
 from extractors.names import field_key
+from extractors.toml_header import TABLE
 from graphsvc.editing.document import Document
 from graphsvc.editing.outline import header_of
-from graphsvc.editing.quoting import yaml_value
+from graphsvc.editing.quoting import toml_key, toml_value, yaml_value
 from graphsvc.errors import InvalidInput
 
 _KEY = re.compile(r"\w(?:[\w .-]{0,78}\w)?")
-_FENCE = re.compile(r"(?:---+|\.\.\.)\s*")
+_FENCE = re.compile(r"(?:---+|\.\.\.|\+\+\+)\s*")
+_TOML_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\s*+[^"'#\s]|\s++(?=["']))*+(\s*#.*)""")
 
 
 def set_field(document: Document, key: str, value: Any) -> None:
     """A key that is there keeps its place, spelling and comment. A new one goes last."""
     header = header_of(document)
-    if spans := _spans(document, header, key):
+    spans = _spans(document, header, key)
+    if not spans and not _KEY.fullmatch(key):
+        raise InvalidInput(f"key: {key[:80]!r} cannot be a frontmatter key. Use up to 80 letters, digits, _ and -.")
+    if header.is_toml:
+        _set_toml(document, header, spans, key, value)
+    elif spans:
         for start, end in reversed(spans[1:]):
             document.replace(start, end, [])
         start, end = spans[0]
         written = document.line(start).partition(":")[0]
         document.set_line(start, f"{written}: {yaml_value(value)}{_comment(document.line(start))}")
         document.replace(start + 1, end, [])
-    elif not _KEY.fullmatch(key):
-        raise InvalidInput(f"key: {key[:80]!r} cannot be a frontmatter key. Use up to 80 letters, digits, _ and -.")
     elif header.body_line > 1:
         end = _fields_end(document, header)
         document.replace(end, end, [f"{key}: {yaml_value(value)}"])
     else:
         document.replace(1, 1, ["---", f"{key}: {yaml_value(value)}", "---"])
+
+
+def _set_toml(document: Document, header: Header, spans: list[tuple[int, int]], key: str, value: Any) -> None:
+    """A new key goes above the first table, or it would become part of one."""
+    tables = (field.line for field in header.fields if TABLE.match(document.line(field.line)))
+    last = document.end_of_text(next(tables, _fields_end(document, header)))
+    start, written, comment = last, toml_key(key) + " ", ""
+    if spans and spans[0][0] < last:
+        start = spans[0][0]
+        written, _, rest = document.line(start).partition("=")
+        written = written.partition(".")[0]
+        comment = found[1] if (found := _TOML_COMMENT.fullmatch(rest)) else ""
+    for span in reversed(spans):
+        document.replace(*span, [])
+    document.replace(start, start, [f"{written}= {toml_value(value)}{comment}"])
+    if not header.warnings and header_of(document).warnings:
+        raise InvalidInput(f"{document.slug}: {key} cannot be set in this TOML frontmatter. Write the whole page.")
 
 
 def add_to_list(document: Document, key: str, values: list[str]) -> None:

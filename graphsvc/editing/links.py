@@ -14,6 +14,7 @@ import pyromark
 
 from extractors.header import read_header
 from extractors.links import destination_ref, wikilink_ref
+from extractors.markdown import with_admonitions_as_items
 from extractors.model import Ref
 from graphsvc.editing.document import with_line_feeds
 
@@ -113,7 +114,7 @@ class Source:
         """Wherever `name` is a whole value of the frontmatter key that this line belongs to."""
         field = bisect_right(self._field_lines, line)
         start, end = (self._offset(self._field_lines[each]) for each in (max(field - 1, 0), field))
-        value = rb"""(?:[:,;\[{-]|\band)\s*+(["']?)(%s)(\.md)?(?=[ \t]*+(?:["',;\]}#(\r\n]|and\b|\Z))"""
+        value = rb"""(?:[:=,;\[{-]|\band)\s*+(["']?)(%s)(\.md)?(?=[ \t]*+(?:["',;\]}#(\r\n]|and\b|\Z))"""
         for match in self._unlinked(re.compile(value % _spelled(name)), start, end, 2):
             if _PLAIN_VALUE.fullmatch(target):
                 self._replace(*match.span(2), target)
@@ -171,7 +172,8 @@ class Source:
         body, spans = self._data[self._body :], []
         if _MAY_HOLD_CODE.search(body):
             options = pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_WIKILINKS
-            events = cast("Iterable[tuple[Any, Any]]", pyromark.events_with_range(body.decode(), options=options))
+            text = with_admonitions_as_items(body.decode())
+            events = cast("Iterable[tuple[Any, Any]]", pyromark.events_with_range(text, options=options))
             spans = [(span["start"], span["end"]) for event, span in events if _is_code(event)]
         if b"<" in body or b"%%" in body:
             outside = bytearray(body)

@@ -53,8 +53,7 @@ def required(name: str, text: str) -> str:
 
 def yaml_value(value: Any, depth: int = 0) -> str:
     """On one line, and quoted unless every YAML reader would give back what was meant."""
-    if depth > MAX_DEPTH:
-        raise LimitExceeded(f"value: it is nested more than {MAX_DEPTH} deep. Flatten it.")
+    _check_depth(depth)
     if isinstance(value, list | tuple):
         return f"[{', '.join(yaml_value(each, depth + 1) for each in value)}]"
     if isinstance(value, dict):
@@ -66,6 +65,26 @@ def yaml_value(value: Any, depth: int = 0) -> str:
     ):
         return value
     return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=1 << 30).rstrip("\n")
+
+
+def toml_value(value: Any, depth: int = 0) -> str:
+    _check_depth(depth)
+    if value is None:
+        raise InvalidInput("value: this page's frontmatter is TOML, which has no null. Remove the key instead.")
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(toml_value(each, depth + 1) for each in value)}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{toml_key(key)} = {toml_value(each, depth + 1)}" for key, each in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else toml_value(key)
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise LimitExceeded(f"value: it is nested more than {MAX_DEPTH} deep. Flatten it.")
 
 
 def frontmatter(fields: dict[str, Any]) -> list[str]:

@@ -39,6 +39,8 @@ def okf_page(concept: Concept, data: bytes, locate: Locate) -> bytes:
     text = repair_header(Document(concept.slug, data).text)
     opens_with_header = header_of(Document(concept.slug, text.encode())).body_line > 1
     document = Document(concept.slug, (text.lstrip() if opens_with_header else text).encode())
+    if (header := header_of(document)).is_toml:
+        document.replace(1, header.body_line, frontmatter({field.key: field.value for field in header.fields}))
     _make_plain(document)
     stated = _plain_fields(document)
     wanted: dict[str, Any] = {"type": concept.type, "title": concept.title, "description": concept.summary}

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from extractors.model import Claim, Stance, Strength
-from extractors.schema import DEFAULT_TYPE, Relation, Schema
+from extractors.model import Claim, Form, Ref, Stance, Strength
+from extractors.schema import DEFAULT_TYPE, UNTYPED, Relation, Schema
 from graphsvc.index.lookup import Candidate
 from graphsvc.index.resolve import Resolver
 
@@ -32,6 +32,11 @@ def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> 
     relation = schema.relations.get(claim.relation, _UNDECLARED)
     sources = resolver.resolve(claim.source, page, claim.source_types or relation.sources)
     targets = resolver.resolve(claim.target, page, claim.target_types or relation.targets)
+    if claim.item_links and (restated := _restated_page(claim, page, resolver, schema)):
+        # Its links are the meeting's, and what it says of the decision is that page's.
+        heir = page if claim.relation == UNTYPED or relation.places_entries else restated
+        item = Ref(Form.SELF, "", claim.item)
+        sources, targets = [heir] if claim.source == item else sources, [heir] if claim.target == item else targets
     if len(sources) != 1 or len(targets) != 1:
         outcome = Outcome.AMBIGUOUS if sources and targets else Outcome.MISSING
         return Verdict(outcome, _only(sources), _only(targets))
@@ -45,6 +50,15 @@ def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> 
     if claim.reversible and _fit(target, source, claim, relation, schema):
         return Verdict(Outcome.RESOLVED, target.id, source.id)
     return Verdict(Outcome.WRONG_TYPES, source.id, target.id)
+
+
+def _restated_page(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> Candidate | None:
+    kinds = tuple(name for name, declared in schema.types.items() if declared.entries)
+    for link in claim.item_links:
+        found = resolver.resolve(link, page, kinds)
+        if len(found) == 1 and found[0].type in kinds and found[0].slug.partition("#")[0] != page.slug:
+            return found[0]
+    return None
 
 
 def _only(found: list[Candidate]) -> int | None:

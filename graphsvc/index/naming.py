@@ -9,6 +9,7 @@ from extractors.names import name_key, stands_for_folder
 
 LEGAL_FORM = re.compile(r",? (?:Inc|LLC|Ltd|GmbH|Corp|Corporation|PLC|plc|AG|BV|SA)\.?$")
 _QUALIFIER = re.compile(rf" [-–—|] |: | \(|{LEGAL_FORM.pattern}")
+_NAMESPACE = "___"  # Logseq keeps the page `a/b` in the file `a___b.md`
 _HONORIFIC = re.compile(r"(?:Dr|Prof|Mrs?|Ms|Sir)\.? ")
 
 
@@ -42,6 +43,8 @@ def _spellings(page: str, node: Node) -> Iterator[tuple[str, NameKind]]:
     else:
         yield page, NameKind.PATH
         yield stem, NameKind.FILE
+        if _NAMESPACE in stem:
+            yield stem.replace(_NAMESPACE, "/"), NameKind.ALIAS
         if stands_for_folder(stem):
             yield folder.rpartition("/")[2], NameKind.FOLDER
     if node.role is Role.TEMPLATE:

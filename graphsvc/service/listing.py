@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph
+from graphsvc.index.restated import is_restated
 from graphsvc.retrieval.search import Filters, standing
 from graphsvc.retrieval.search.filters import matching
 from graphsvc.service.core import Service
@@ -53,7 +54,8 @@ def select_nodes(
     """In order of slug."""
     passing = matching(graph, filters if filters != Filters() else None)
     rows = graph.db.execute(
-        "SELECT id FROM nodes WHERE slug > ?1 AND (?2 OR slug = page) AND ?3 IN ('', role)"
+        f"SELECT id FROM nodes WHERE slug > ?1 AND (slug = page OR (?2 AND NOT {is_restated(graph.schema)}))"
+        " AND ?3 IN ('', role)"
         " AND (?4 IS NULL OR +id IN (SELECT value FROM json_each(?4))) ORDER BY slug LIMIT ?5",
         (after, entries, role, None if passing is None else json_list(passing), limit),
     )

@@ -11,6 +11,7 @@ from graphsvc.index import claims
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow
 from graphsvc.index.naming import NameKind
+from graphsvc.index.restated import is_restated
 from graphsvc.service.core import Service
 from graphsvc.service.dates import written_date
 
@@ -80,11 +81,11 @@ def read_timeline(graph: Graph, query: TimelineQuery) -> Timeline:
         )
     is_newest = query.order == "newest"
     order = ", ".join(f"{column} {'DESC' if is_newest else 'ASC'}" for column in (1, 2, 5))
-    rows = [
-        row
-        for select, source in zip((_EVENTS, _DATED), tables, strict=True)
-        for row in graph.db.execute(f"{select.format(tables=source)} ORDER BY {order} LIMIT :count", values)
-    ]
+    selects = (
+        _EVENTS.format(tables=tables[0]),
+        f"{_DATED.format(tables=tables[1])} AND NOT {is_restated(graph.schema)}",
+    )
+    rows = [row for select in selects for row in graph.db.execute(f"{select} ORDER BY {order} LIMIT :count", values)]
     rows.sort(key=lambda row: (row[0], row[1], row[4], row[7]), reverse=is_newest)
     return Timeline([Happening(*row) for row in rows[query.offset : end]], end if len(rows) > end else None)
 

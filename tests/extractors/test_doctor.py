@@ -1,5 +1,7 @@
 """`doctor`: findings with file and line, an exit code, and repairs."""
 
+import subprocess
+
 import pytest
 
 from graphsvc.service.doctor import doctor
@@ -61,3 +63,19 @@ def test_fix_repairs_frontmatter_and_nothing_else(save, cli):
 def test_a_missing_source_is_a_fault(open_vault):
     checkup = doctor(open_vault({"graphsvc.toml": "[sources.hr]\npath = '../gone'"}))
     assert [(each.kind, each.fault) for each in checkup.findings] == [(Kind.UNREADABLE, True)]
+
+
+def test_a_sync_conflict_is_a_fault_until_its_copy_is_deleted(open_vault, root):
+    copy = "a.md.conflict-0123abcd"
+    service = open_vault({"a.md": "ours", copy: "theirs"})
+    for arguments in (["init"], ["add", "."]):
+        subprocess.run(["git", *arguments], cwd=root, check=True, capture_output=True)
+    checkup = doctor(service)
+    [finding] = [each for each in checkup.findings if each.kind is Kind.SYNC_CONFLICT]
+    assert (checkup.ok, finding.page, copy in finding.message) == (False, "a", True)
+    (root / copy).unlink()
+    assert doctor(service).ok
+
+
+def test_the_schema_page_is_no_orphan(open_vault):
+    assert doctor(open_vault({"SCHEMA.md": "# Schema"})).findings == []

@@ -135,3 +135,11 @@ def test_a_numbered_link_follows_the_log(open_vault, edges_of):
         assert edges_of(service) == [f"global/a mentions global/{stem}", f"log mentions global/{stem}"]
     delete_page(service, "log")
     assert edges_of(service) == []
+
+
+def test_a_logseq_namespace_is_found_by_its_slashes(edges):
+    assert edges({"a.md": "[[pump/valve]]", "pages/pump___valve.md": ""}) == ["a mentions pages/pump___valve"]
+
+
+def test_an_html_anchor_in_a_sentence_is_a_link(edges):
+    assert edges({"a.md": 'See <a href="b.md">this</a>.', "b.md": ""}) == ["a mentions b"]

@@ -55,3 +55,8 @@ def test_a_declared_relation_gets_every_structured_form(edges):
         "people/a mentors people/d",
         "people/b mentors people/a",
     ]
+
+
+def test_prose_does_not_turn_round_what_the_record_rule_reads(read):
+    claims = read("This ADR has been deprecated in favor of [streams](0009-stream.md).", "adr/0002-poll").claims
+    assert {each.source.name for each in claims if each.relation == "supersedes"} == {"0009-stream"}

@@ -238,3 +238,10 @@ def test_the_graph_stays_the_same_up_to_the_slug_and_equals_a_rebuild(open_vault
     copy = shutil.copytree(root, tmp_path / "copy", ignore=shutil.ignore_patterns(".*"))
     with Service.open(copy, vectors=False) as rebuilt:
         assert triples(rebuilt) == triples(service)
+
+
+def test_a_link_in_an_admonition_is_rewritten(open_vault, root, triples):
+    service = open_vault({"a.md": "!!! note\n\n    See [[old]].\n", "old.md": ""})
+    rename(service, Rename("old", "new"))
+    assert (root / "a.md").read_text() == "!!! note\n\n    See [[new]].\n"
+    assert triples(service) == {("a", "mentions", "new")}

@@ -6,6 +6,7 @@ from itertools import islice
 
 from extractors.model import Role
 from graphsvc.index.graph import Graph, NodeRow
+from graphsvc.index.restated import pages_of_restated
 from graphsvc.retrieval.search.kinds import type_factors
 from graphsvc.retrieval.search.passages import Passages
 from graphsvc.retrieval.search.text import TextSearch
@@ -36,8 +37,14 @@ class Fusion:
         self.ranks: dict[str, dict[int, int]] = {}  # for each arm, the rank of each node from 1
 
     def add(self, arm: str, ordered: Iterable[int]) -> None:
-        self.ranks[arm] = {node: rank for rank, node in enumerate(ordered, 1)}
-        self.load(self.ranks[arm])
+        ids = list(ordered)
+        self.load(ids)
+        entries = [node for node in ids if (row := self.nodes.get(node)) and row.slug != row.page]
+        if pages := entries and pages_of_restated(self._graph, entries):
+            shown = dict.fromkeys(pages.get(node, node) for node in ids)
+            ids = [node for node in shown if self._among is None or node in self._among]
+            self.load(ids)
+        self.ranks[arm] = {node: rank for rank, node in enumerate(ids, 1)}
 
     def load(self, ids: Iterable[int]) -> None:
         if missing := [node for node in ids if node not in self.nodes]:
