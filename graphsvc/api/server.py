@@ -1,12 +1,12 @@
 """Serving a vault until the process is told to stop."""
 
+import asyncio
 import signal
 import socket
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import uvicorn
-from litestar.concurrency import set_asyncio_executor
 
 from graphsvc.api.app import create_app
 from graphsvc.api.gate import is_loopback
@@ -24,9 +24,8 @@ def serve(
     """`announce` is given the address once connections are accepted. Port 0 takes a free one."""
     if not workspace.tokens.required and not is_loopback(host):
         raise InvalidInput(f"--host {host} would let anybody in. First make a token with `graphsvc token create`.")
-    # Waiting writes hold a thread each, and must not leave reads without one.
-    set_asyncio_executor(ThreadPoolExecutor(MAX_QUEUED_WRITES + _READING_THREADS))
     app = create_app(workspace, read_only=read_only)
+    app.on_startup.append(_make_threads)
     server = uvicorn.Server(
         uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=_FINISHING_SECONDS)
     )
@@ -40,3 +39,8 @@ def serve(
     with listener, running(workspace, follow):
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         server.run([listener])
+
+
+async def _make_threads() -> None:
+    """Waiting writes hold a thread each, and must not leave reads without one."""
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_QUEUED_WRITES + _READING_THREADS))

@@ -6,6 +6,7 @@ import sys
 from cyclopts import App, CycloptsError
 
 from graphsvc.errors import GraphsvcError
+from graphsvc.garbage import collect_less_often
 
 BAD_USE = 2
 
@@ -61,6 +62,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    collect_less_often()
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()

@@ -1,7 +1,8 @@
 """Opening an index file, and telling whether it was built by this code with these settings."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from graphsvc.config import Config
 from graphsvc.index import fulltext
 from graphsvc.index.when import holds
 
+_CACHE_KB = 8_000
+_BULK_CACHE_KB = 64_000
 DAMAGED = (apsw.CorruptError, apsw.NotADBError)
 
 
@@ -21,13 +24,23 @@ def connect(path: Path, *, writable: bool) -> apsw.Connection:
     db = apsw.Connection(str(path), flags, statementcachesize=400)
     db.set_busy_timeout(30_000)
     db.create_scalar_function("holds", holds, 3, deterministic=True)
-    db.pragma("cache_size", -64_000 if writable else -16_000)
+    db.pragma("cache_size", -_CACHE_KB)
     if writable:
         db.pragma("journal_mode", "wal")
         # Pages and git are what must survive a power cut. The index only has to stay consistent, and catch up.
         db.pragma("synchronous", "normal")
         db.pragma("journal_size_limit", 16 << 20)
     return db
+
+
+@contextmanager
+def in_bulk(db: apsw.Connection) -> Iterator[None]:
+    """More cache for a large change, given back afterwards."""
+    db.pragma("cache_size", -_BULK_CACHE_KB)
+    try:
+        yield
+    finally:
+        db.pragma("cache_size", -_CACHE_KB)
 
 
 def create_tables(db: apsw.Connection, fingerprint: str) -> None:

@@ -131,3 +131,8 @@ def _body(passages: Iterable[Passage]) -> str:
             lines.append(heading := passage.heading)
         lines.append(passage.text)
     return spell("\n".join(lines))
+
+
+def merge(db: apsw.Connection) -> None:
+    """After a large change: a term is looked up in each segment, and this leaves one."""
+    db.execute("INSERT INTO words (words) VALUES ('optimize')")

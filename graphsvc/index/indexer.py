@@ -9,6 +9,7 @@ import apsw
 
 from graphsvc.config import Config
 from graphsvc.errors import GraphsvcError
+from graphsvc.index import fulltext
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Triple
 from graphsvc.index.linker import Linker
@@ -22,6 +23,7 @@ Extracted = Mapping[tuple[str, str], File]  # files that are already extracted, 
 # A file this fresh could change again without its mtime moving, so the next scan reads it once more.
 _SETTLED_NS = 50_000_000
 _READ_AGAIN = -1
+MANY_FILES = 2000
 
 
 class PageSource(Protocol):
@@ -99,6 +101,8 @@ class Indexer:
         update.removed = len(gone)
         if store.changed:
             linker.finish()
+            if update.stored >= MANY_FILES:
+                fulltext.merge(self.db)
             self._advance("generation")
             if linker.names_changed:
                 self._advance("names_generation")

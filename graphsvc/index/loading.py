@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from itertools import islice
 
 import msgspec
@@ -13,10 +14,12 @@ from extractors.model import Claim, Form, Page, Stance
 from extractors.schema import UNTYPED
 from graphsvc.config import Config
 from graphsvc.errors import InvalidInput, LimitExceeded
+from graphsvc.garbage import collect_less_often
 from graphsvc.index import claims
 
-_BATCH_FILES = 200
-_MOST_WORKERS = 8
+_BATCH_FILES = 100
+_BATCHES_AHEAD = 5
+_MOST_WORKERS = 6
 # Below this, starting workers costs more than they save.
 _PARALLEL_FROM_FILES = 1500
 
@@ -57,11 +60,11 @@ def _is_plain_link(claim: Claim) -> bool:
 
 
 def load(files: Iterable[File], count: int, config: Config) -> Iterator[list[File]]:
-    """Extract `count` files or fewer, in batches and in order."""
+    """Extract `count` files or fewer, in batches and in no set order."""
     remaining = iter(files)
     batches = iter(lambda: list(islice(remaining, _BATCH_FILES)), [])
-    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-    if count < _PARALLEL_FROM_FILES or workers == 1:
+    workers = min((os.cpu_count() or 1) - 1, _MOST_WORKERS)
+    if count < _PARALLEL_FROM_FILES or not workers:
         yield from (_extract(batch, config) for batch in batches)
         return
     # Unlike multiprocessing, loky neither forks a threaded server nor imports the caller's script again.
@@ -69,11 +72,15 @@ def load(files: Iterable[File], count: int, config: Config) -> Iterator[list[Fil
 
     settings = claims.encode(config)
     with ProcessPoolExecutor(workers, timeout=30, initializer=_start_worker, initargs=(settings,)) as executor:
-        running = deque(executor.submit(_work, claims.encode(batch)) for batch in islice(batches, 2 * workers))
-        while running:
-            done = running.popleft().result()
-            running.extend(executor.submit(_work, claims.encode(batch)) for batch in islice(batches, 1))
-            yield _decode_files(done)
+        running: deque[Future[bytes]] = deque()
+        for batch in batches:
+            while running and running[0].done():
+                yield _decode_files(running.popleft().result())
+            if len(running) < _BATCHES_AHEAD * workers:
+                running.append(executor.submit(_work, claims.encode(batch)))
+            else:  # the workers have enough to do, and this process has nothing to store
+                yield _extract(batch, config)
+        yield from (_decode_files(each.result()) for each in running)
 
 
 def _extract(files: list[File], config: Config) -> list[File]:
@@ -93,6 +100,7 @@ _worker_config = Config()
 
 def _start_worker(settings: bytes) -> None:
     global _worker_config
+    collect_less_often()
     _worker_config = msgspec.msgpack.decode(settings, type=Config)
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,10 +10,11 @@ import apsw
 
 from graphsvc.config import STATE_FOLDER, Config
 from graphsvc.errors import Busy, StorageFailure
+from graphsvc.garbage import give_back_memory
 from graphsvc.index import database
 from graphsvc.index.changes import EdgeChanges, compare
 from graphsvc.index.graph import Cache, Graph
-from graphsvc.index.indexer import Extracted, Indexer, PageFilter, Progress, Update
+from graphsvc.index.indexer import MANY_FILES, Extracted, Indexer, PageFilter, Progress, Update
 from graphsvc.locking import FileLock
 from graphsvc.vault import Stamp, Vault
 
@@ -43,10 +44,14 @@ class Index:
     def ready(self) -> bool:
         return self._position is not None and self.progress == (0, 0)
 
-    @contextmanager
-    def reading(self) -> Iterator[Graph]:
+    def keep_up(self) -> None:
+        """Costs two calls of `stat` if nothing has changed."""
         if self._position != self._vault.feed.position() or self._inode != _inode(self.path):
             self.catch_up()
+
+    @contextmanager
+    def reading(self) -> Iterator[Graph]:
+        self.keep_up()
         try:
             with self._snapshot() as graph:
                 yield graph
@@ -141,7 +146,7 @@ class Index:
         if stored is not None and self._position is not None and not rescan:
             slugs, position = self._vault.feed.since(stored)
         try:
-            with db:
+            with database.in_bulk(db) if slugs is None else nullcontext(), db:
                 yield Indexer(db, self._vault, self._config, self._pages).update(
                     None if slugs is None else slugs.union(also),
                     progress=report,
@@ -152,6 +157,8 @@ class Index:
                     db.execute("UPDATE meta SET value = ? WHERE key = 'position'", (position,))
             self._position = position
         finally:
+            if self.progress[1] >= MANY_FILES:
+                give_back_memory()
             self.progress = (0, 0)
 
     @contextmanager

@@ -1,21 +1,24 @@
 """The MCP server, for either transport."""
 
+import asyncio
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
 import anyio
 import msgspec
-from litestar.concurrency import sync_to_thread
+from anyio.abc import TaskStatus
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.shared.exceptions import MCPError
 
 from graphsvc.errors import GraphsvcError
 from graphsvc.mcp import reading, writing
 from graphsvc.mcp.tool import QUOTED, Tool
 from graphsvc.service.core import Service
+from graphsvc.vault import MAX_PAGE_BYTES
 
 Context = ServerRequestContext[Any, Any]
 TOOLS = {tool.name: tool for tool in (*reading.TOOLS, *writing.TOOLS)}
@@ -44,7 +47,7 @@ def create_server(service_for: Callable[[Context], Service], project: str | None
         service = service_for(context)
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_report_indexing, context, service)
-            result = await sync_to_thread(_run, TOOLS[call.name], service, call.arguments or {}, project)
+            result = await asyncio.to_thread(_run, TOOLS[call.name], service, call.arguments or {}, project)
             tasks.cancel_scope.cancel()
         return result
 
@@ -66,6 +69,23 @@ def serve_stdio(service: Service, project: str | None) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(serve)
+
+
+async def serve_http(task_status: TaskStatus[Any]) -> None:
+    """Hands over an ASGI application, and serves it until cancelled. The request's state has the caller's service."""
+
+    def service_of(context: Context) -> Service:
+        assert context.request is not None
+        service: Service = context.request.scope["state"]["service"]
+        return service
+
+    largest = 2 * MAX_PAGE_BYTES  # JSON escapes can double a page's size
+    manager = StreamableHTTPSessionManager(
+        create_server(service_of), json_response=True, stateless=True, max_request_body_size=largest
+    )
+    async with manager.run():
+        task_status.started(manager.handle_request)
+        await anyio.sleep_forever()
 
 
 def _run(tool: Tool, service: Service, arguments: dict[str, Any], project: str | None) -> types.CallToolResult:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from graphsvc.errors import VersionMismatch
+from graphsvc.errors import InvalidInput, VersionMismatch
 from graphsvc.index.graph import no_such_page
 from graphsvc.service.core import Changes, Service, Written
 from graphsvc.service.hints import Hint, similar_pages
@@ -40,6 +40,8 @@ def put_page(
         current = service.read_file(slug)
         check_version(slug, current, if_match, if_none_match)
         created = current is None
+        if created and slug.endswith(".md"):
+            raise InvalidInput(f"A slug has no .md. Write {slug.removesuffix('.md')!r}.")
         return {slug: data}
 
     written = service.write(prepare, f"Write {slug}")

@@ -16,7 +16,7 @@ from graphsvc.retrieval.planning.misses import near_misses
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.planning.planner import Understood, plan_question
 from graphsvc.retrieval.planning.running import pages_of, run_plan
-from graphsvc.retrieval.search import Leads, Result, SearchOptions, allowed, reading_list
+from graphsvc.retrieval.search import Leads, Result, SearchOptions, allowed, look_ahead, reading_list
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Answer, prove
 from graphsvc.service.core import Service
@@ -53,7 +53,8 @@ class Reply(Struct):
 def ask(service: Service, query: Query) -> Reply:
     _check(query)
     vectors = service.workspace.semantics.vectors(service.index)
-    with service.reading() as graph:
+    with service.workspace.searching(), service.reading() as graph:
+        look_ahead(graph, query.question, query, vectors)
         understood = _understand(graph, query, vectors)
         plan = understood.plan
         found, quotes = _run(graph, plan, query, vectors) if plan else ([], {})

@@ -40,7 +40,7 @@ def _watch_until_reconfigured(workspace: Workspace, stop: threading.Event) -> No
         stop_event=stop,
         ignore_permission_denied=True,
     )
-    edited_at = None
+    edited_at, is_behind = None, False
     for number, events in enumerate(batches):
         if workspace.vault is not vault or _folders(vault) != folders:
             return
@@ -48,12 +48,14 @@ def _watch_until_reconfigured(workspace: Workspace, stop: threading.Event) -> No
         slugs = _pages_in(vault, events) if number else None
         vault.feed.announce(slugs)
         if slugs is None or slugs:
-            edited_at = time.monotonic()
+            edited_at, is_behind = time.monotonic(), True
         with suppress(Busy, Conflict):  # the feed keeps the news, and the next tick tries again
-            if slugs is None or slugs:
+            # A read catches up by itself, so this can wait for a lull and not compete with a run of writes.
+            if is_behind and not slugs:
                 for index in workspace.open_indexes():
-                    index.catch_up()
+                    index.keep_up()
                     workspace.semantics.wake(index)
+                is_behind = False
             vault.reconcile()
             if vault.config.git.commit_outside_edits and edited_at and time.monotonic() - edited_at > QUIET_SECONDS:
                 from graphsvc.service.history import checkpoint

@@ -17,6 +17,7 @@ from graphsvc.service.tokens import Tokens
 from graphsvc.vault import Vault
 
 MAX_QUEUED_WRITES = 48
+_TURN_SECONDS = 1
 _AS_LONG_AS_IT_TAKES = 24 * 3600.0
 
 
@@ -49,6 +50,7 @@ class Workspace:
         self._patience = patience
         self._opening = threading.Lock()
         self._queue = threading.BoundedSemaphore(MAX_QUEUED_WRITES)
+        self._searchers = threading.Semaphore()
         self._opened = self._open(self._config_stamp())
 
     @property
@@ -91,6 +93,20 @@ class Workspace:
                 yield vault
         finally:
             self._queue.release()
+
+    @contextmanager
+    def searching(self) -> Iterator[None]:
+        """Questions take turns: many threads at once spend their time passing the GIL round, and starve writes.
+
+        One that has waited a while goes ahead anyway, so that a slow question cannot hold up the rest. With an
+        embedding endpoint, most of a question's time is spent waiting, and there are no turns.
+        """
+        has_turn = not self.config.embedding.url and self._searchers.acquire(timeout=_TURN_SECONDS)
+        try:
+            yield
+        finally:
+            if has_turn:
+                self._searchers.release()
 
     def close(self) -> None:
         self._opened.close()

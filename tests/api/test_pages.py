@@ -100,12 +100,13 @@ def test_a_full_queue_answers_503_and_reads_carry_on(open_client, monkeypatch):
     [
         ("%2E%2E/outside", b"x", 400, ".."),
         (".git/hooks/x", b"x", 400, ".git"),
+        ("a.md", b"x", 400, "no .md"),
         ("linked/x", b"x", 400, "link"),
         ("a", "é".encode("utf-16"), 400, "UTF-8"),
         ("a", b"x" * (5 * 1024 * 1024 + 1), 413, "5 MB"),
         ("a", b"---\nk: " + b"[" * 500 + b"]" * 500 + b"\n---\n", 422, "frontmatter"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_write_is_refused_with_its_cause(open_client, root, tmp_path, slug, content, status, cause):
     (root / "linked").symlink_to(tmp_path)
@@ -125,7 +126,9 @@ def test_edges_come_a_page_at_a_time_in_one_order(open_client):
     assert len(client.get("/v1/edges", params={"target": "hub", "type": "mentions"}).json()["edges"]) == 7
 
 
-@pytest.mark.parametrize("bad", [{"limit": 501}, {"when": "soon"}, {"when": "2026-02-30"}, {"cursor": "zz"}])
+@pytest.mark.parametrize(
+    "bad", [{"limit": 501}, {"when": "soon"}, {"when": "2026-02-30"}, {"cursor": "zz"}, {"sorce": "a"}]
+)
 def test_a_bad_parameter_is_named(open_client, bad):
     reply = open_client().get("/v1/edges", params=bad)
     assert reply.status_code == 400

@@ -2,36 +2,43 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
+import anyio
+from anyio.abc import TaskGroup
 from litestar import Litestar, asgi
-from litestar.types import Receive, Scope, Send
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from litestar.concurrency import sync_to_thread
+from litestar.types import ASGIApp, Receive, Scope, Send
 
-from graphsvc.mcp.server import Context, create_server
-from graphsvc.service.core import Service
-from graphsvc.vault import MAX_PAGE_BYTES
+
+class _Transport:
+    """Started by the first call: the SDK takes half a second to import, and memory that most servers never need."""
+
+    def __init__(self, tasks: TaskGroup) -> None:
+        self._tasks = tasks
+        self._starting = anyio.Lock()
+        self._app: ASGIApp | None = None
+
+    async def app(self) -> ASGIApp:
+        async with self._starting:
+            if self._app is None:
+                server = await sync_to_thread(import_module, "graphsvc.mcp.server")
+                self._app = await self._tasks.start(server.serve_http)
+            return self._app
 
 
 @asynccontextmanager
 async def lifespan(app: Litestar) -> AsyncIterator[None]:
-    server = create_server(_service_of)
-    # JSON escapes can double a page's size.
-    app.state.mcp = StreamableHTTPSessionManager(
-        server, json_response=True, stateless=True, max_request_body_size=2 * MAX_PAGE_BYTES
-    )
-    async with app.state.mcp.run():
+    async with anyio.create_task_group() as tasks:
+        app.state.mcp = _Transport(tasks)
         yield
-
-
-def _service_of(context: Context) -> Service:
-    assert context.request is not None
-    service: Service = context.request.scope["state"]["service"]
-    return service
+        tasks.cancel_scope.cancel()
 
 
 @asgi("/mcp", copy_scope=False)
 async def mcp(scope: Scope, receive: Receive, send: Send) -> None:
-    await scope["litestar_app"].state.mcp.handle_request(scope, receive, send)
+    app = await scope["litestar_app"].state.mcp.app()
+    await app(scope, receive, send)
 
 
 routes = [mcp]

@@ -3,7 +3,7 @@
 from graphsvc.retrieval.search.filters import allowed
 from graphsvc.retrieval.search.finding import Hit, find
 from graphsvc.retrieval.search.options import ARMS, Arm, Decay, Filters, Range, SearchOptions
-from graphsvc.retrieval.search.reading import Leads, reading_list
+from graphsvc.retrieval.search.reading import Leads, look_ahead, reading_list
 from graphsvc.retrieval.search.results import Related, Result
 from graphsvc.retrieval.search.succession import Standing, standing
 
@@ -21,6 +21,7 @@ __all__ = [
     "Standing",
     "allowed",
     "find",
+    "look_ahead",
     "reading_list",
     "standing",
 ]

@@ -9,7 +9,7 @@ from graphsvc.index.graph import Graph
 from graphsvc.retrieval.search import links
 from graphsvc.retrieval.search.decay import CommitTimes, decay_factors, decay_settings
 from graphsvc.retrieval.search.describing import describe
-from graphsvc.retrieval.search.filters import matching
+from graphsvc.retrieval.search.filters import Filters, matching
 from graphsvc.retrieval.search.fusion import DEPTH, Fusion
 from graphsvc.retrieval.search.options import SearchOptions
 from graphsvc.retrieval.search.results import Result
@@ -28,6 +28,12 @@ class Leads(NamedTuple):
     along: Sequence[int] = ()
     named: Sequence[int] = ()
     about_past: bool = False
+
+
+def look_ahead(graph: Graph, question: str, options: SearchOptions, vectors: Vectors | None) -> None:
+    """Start the part of `reading_list` that need not wait for planning."""
+    if vectors and "vector" in options.arms and question.strip() and options.filters in (None, Filters()):
+        vectors.expect(graph, question, max(DEPTH, options.limit))
 
 
 def reading_list(

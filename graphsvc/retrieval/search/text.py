@@ -16,6 +16,8 @@ from graphsvc.retrieval.search.terms import Term, terms_of
 _Ids = NDArray[np.int64]
 _SCORE = "-bm25(words, 4.0, 1.0, 1.0)"  # names, fields, body
 _SCALE = 1e12  # whole numbers cross from SQLite much faster than floats
+_UNKNOWN = np.zeros(0, np.int64)
+_KNOWN_ROWS = 10_000_000  # if every term were as common as it may be; most are far rarer
 _COMMON_TERMS = 3
 _SCORED_ROWS = 1000  # scoring a row costs ten times as much as listing it, so past this they are sifted first
 
@@ -26,8 +28,9 @@ class TextSearch:
         total = self._db.execute("SELECT total(rows) FROM population").get
         # A term that a quarter of a large vault holds costs the most and says the least, so it is left out.
         self._too_common = max(int(total) // 4, _SCORED_ROWS)
-        count = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
-        self._rows = {term: self._db.execute(count, (term.phrase, self._too_common)).get for term in terms_of(text)}
+        self._known: dict[str, _Ids | None] = graph.cached("postings", graph.generation, dict)
+        self._postings = {term: self._rows_with(term.phrase) for term in terms_of(text)}
+        self._rows = {term: self._too_common if rows is None else len(rows) for term, rows in self._postings.items()}
         self._weights = {term: math.log(1 + (total - rows + 0.5) / (rows + 0.5)) for term, rows in self._rows.items()}
         self.weights = {term: weight for term, weight in self._weights.items() if self._rows[term]}  # those that occur
         self.stretches: dict[int, int] = {}  # the best of each long node that `best` has given, from 0
@@ -69,6 +72,19 @@ class TextSearch:
                 shares[row >> STRETCH_BITS] += weight / total
         return {node: round(share, 4) for node, share in shares.items()}
 
+    def _rows_with(self, phrase: str) -> _Ids | None:
+        """None if they are too many. Questions share most of their words, so this is kept until the next write."""
+        if (rows := self._known.get(phrase, _UNKNOWN)) is _UNKNOWN:
+            if len(self._known) > _KNOWN_ROWS // self._too_common:
+                self._known.clear()
+            listed = self._list(phrase, self._too_common)
+            rows = self._known[phrase] = listed if len(listed) < self._too_common else None
+        return rows
+
+    def _list(self, phrase: str, limit: int = -1) -> _Ids:
+        select = "SELECT json_group_array(rowid) FROM (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?)"
+        return _array(self._db.execute(select, (phrase, limit)).get)
+
     def _attempts(self) -> list[dict[str, Term]]:
         """Where every term is too common, only the nodes that are named for one stand out, if there are enough."""
         if telling := {term.phrase: term for term in self.weights if self._rows[term] < self._too_common}:
@@ -81,8 +97,9 @@ class TextSearch:
         terms = phrases.values()
         if among is None and (len(terms) == 1 or sum(self._rows[term] for term in terms) <= _SCORED_ROWS):
             return None
-        select = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
-        listed = [_array(self._db.execute(select, (phrase,)).get) for phrase in phrases]
+        listed = [
+            self._list(phrase) if (known := self._postings[term]) is None else known for phrase, term in phrases.items()
+        ]
         rows = np.concatenate(listed)
         weights = np.repeat([round(1000 * self.weights[term]) for term in terms], [len(each) for each in listed])
         if among is not None:

@@ -1,14 +1,19 @@
 """The models as one question sees them: whatever is missing becomes a warning, never an error."""
 
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.vectors.embedder import Embedder
 from graphsvc.retrieval.vectors.encoder import Floats
 from graphsvc.retrieval.vectors.loading import Loader, Unavailable
+from graphsvc.retrieval.vectors.matrix import Matrix
 from graphsvc.retrieval.vectors.nearest import Match, nearest
 from graphsvc.retrieval.vectors.reranker import Reranker
+
+_ahead = ThreadPoolExecutor(16, "nearest")
 
 
 @dataclass
@@ -17,6 +22,7 @@ class Vectors:
     _reranker: Loader[Reranker]
     _on_pending: Callable[[], None]
     warnings: list[str] = field(default_factory=list)
+    _expected: dict[tuple[str, int], Future[dict[int, Match]]] = field(default_factory=dict)
 
     def embed(self, texts: Sequence[str], *, keep: bool = False) -> Floats | None:
         """A unit vector for each short text. They are cached in memory, and with `keep` on disk too."""
@@ -26,11 +32,16 @@ class Vectors:
             self._left_out(error)
             return None
 
+    def expect(self, graph: Graph, text: str, depth: int) -> None:
+        """Begin an unfiltered `nearest` on another core. The model and numpy mostly do without the GIL."""
+        with suppress(Unavailable), self._embedder.matrix(graph) as matrix:  # `nearest` will say what is missing
+            self._expected[text, depth] = _ahead.submit(self._search, matrix, text, depth, None)
+
     def nearest(self, graph: Graph, text: str, depth: int, among: Collection[int] | None) -> dict[int, Match]:
         try:
-            [query] = self._embedder.embed([text], keep=False)
+            expected = self._expected.get((text, depth)) if among is None else None
             with self._embedder.matrix(graph) as matrix:
-                matches = nearest(matrix, query, depth, among)
+                matches = expected.result() if expected else self._search(matrix, text, depth, among)
         except Unavailable as error:
             self._left_out(error)
             return {}
@@ -50,6 +61,10 @@ class Vectors:
             self._warn(f"The results are not reranked: {error}.")
             return None
         return [reranker.relevance(question, passage) for passage in passages]
+
+    def _search(self, matrix: Matrix, text: str, depth: int, among: Collection[int] | None) -> dict[int, Match]:
+        [query] = self._embedder.embed([text], keep=False)
+        return nearest(matrix, query, depth, among)
 
     def _left_out(self, error: Unavailable) -> None:
         self._warn(f"Search by meaning was left out: {error}. The graph and the text were used.")
