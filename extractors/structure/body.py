@@ -13,7 +13,7 @@ from extractors.schema import DEFAULT_TYPE
 from extractors.structure.fields import meanings_of_field
 from extractors.structure.labels import label_key, meanings, subject_types
 from extractors.structure.ledger import Ledger, ref_to
-from extractors.structure.lines import Labelled, Labels, find_labelled
+from extractors.structure.lines import Labelled, Labels, find_labelled, find_loosely_labelled
 from extractors.structure.lists import read_listed
 from extractors.structure.notes import ambiguous_date
 from extractors.structure.outline import Placed
@@ -25,6 +25,7 @@ from extractors.structure.values import takes_all
 from extractors.structure.wording import WORDING
 
 _MOST_STATEMENT_LINES = 50
+_LONGEST_LOOSE_LABELS = 300  # a paragraph of labels with no colon; a longer one is running text
 
 
 class Body:
@@ -63,10 +64,17 @@ class Body:
         part = placed.part
         if part.text[:7].lower() == "status:":
             self._read_property(placed.node, find_labelled(part)[0])
-        elif placed.date and part.links and self._read_statements(placed):
+        elif part.links and self._read_linked_heading(placed):
             return
         elif not read_record_statements(part, placed.node, self._ledger) and (placed.opens_entry or placed.date):
             self._keep(placed, part)
+
+    def _read_linked_heading(self, placed: Placed) -> bool:
+        """A statement in a timeline, or `### Attendees: [[Ila]]`."""
+        if placed.date:
+            return self._read_statements(placed)
+        labelled = find_labelled(placed.part) if placed.part.level > 1 and not placed.opens_entry else []
+        return any(self._is_sure(each.label, placed.node) and self._read_label(placed, each) for each in labelled[:1])
 
     def _read_text(self, placed: Placed) -> None:
         part, node, is_status = placed.part, placed.node, placed.section.key == "status"
@@ -80,12 +88,17 @@ class Body:
             part = part.after("Superseded, see ") if part.opening_link else part.after("Superseded, ")
         is_cut = part is not placed.whole
         labelled = find_labelled(part, after_text=placed.opens_entry) if is_cut else self._labelled.get(id(part), [])
+        if not (labelled or is_cut) and part.kind is Kind.PARAGRAPH and len(part.text) < _LONGEST_LOOSE_LABELS:
+            labelled = [each for each in find_loosely_labelled(part) if self._is_sure(each.label, node)]
         taken = [(each.start, each.end) for each in labelled if self._read_label(placed, each)]
         if not taken and not placed.opens_entry and read_listed(placed, labelled, self._ledger):
             return
         rest = part.without(sorted(taken))
         if not (read_record_statements(rest, node, self._ledger, is_status=is_status) and is_status):
             self._keep(placed, rest)
+
+    def _is_sure(self, label: str, node: Node) -> bool:
+        return any(not each.typed for each in meanings(label, node, self._ledger.schema))
 
     def _read_statements(self, placed: Placed) -> bool:
         """True if every line of the part is a statement."""

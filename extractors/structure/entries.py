@@ -136,7 +136,8 @@ def _is_id(found: re.Match[str], part: Part) -> bool:
 
 def linked_entries(part: Part, kind: str, schema: Schema) -> tuple[list[Ref], bool]:
     """The links of an item that may be to the decision's own page, and whether the item evidently stands for one."""
-    text, refs, evident = masked(part), [], False
+    refs: list[Ref] = []
+    text, evident = masked(part), False
     for link in part.links[:20]:
         if link.ref is ELSEWHERE or _SPEAKS_OF_ANOTHER.search(text[max(0, link.start - 60) : link.start]):
             continue

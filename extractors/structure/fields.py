@@ -98,14 +98,13 @@ def _flatten(label: str, value: Any, is_listed: bool = False) -> Iterator[tuple[
     elif isinstance(value, dict):
         keyed = {label_key(key): inner for key, inner in value.items()}
         is_relations = label_key(label) in ("relations", "relationships")
+        is_group = label_key(label) in WORDING.field_groups
         target = next((keyed[key] for key in _TARGET_KEYS if key in keyed), None)
         if target is None and is_listed and not is_relations:  # `- company: Tolvex` under `employment`
             target = next(iter(keyed.values()), None)
-        if target is None:
+        if target is None or (is_group and not is_relations):
             for key, inner in value.items():
-                yield from _flatten(
-                    key if is_relations else f"{label} {key}", _as_links(inner) if is_relations else inner
-                )
+                yield from _flatten(key if is_group else f"{label} {key}", _as_links(inner) if is_relations else inner)
             return
         if is_relations:
             label, target = text_of(keyed.get("type") or keyed.get("relation")) or label, _as_links(target)

@@ -1,6 +1,7 @@
 """Turns a label's meanings and values into claims, weighing the notes beside the values."""
 
 import re
+from itertools import product
 
 from extractors.dates import find_dates, parse_date
 from extractors.identity import text_of
@@ -17,6 +18,7 @@ from extractors.structure.notes import (
     doubt_in,
     is_outsider,
     says_it_is_over,
+    stints_in,
     tenure_in,
     titles_in,
 )
@@ -78,9 +80,9 @@ class Ledger:
             for meaning in meanings:
                 note = value.note[:LONGEST_NOTE] + meaning.note
                 source, target = (value.ref, subject) if meaning.inverse else (subject, value.ref)
-                for name in self._by_roles(meaning.relation, note):
+                for name, stint in product(self._by_roles(meaning.relation, note), stints_in(note) if note else [""]):
                     claim = Claim(source, name, target, line, said, rule, Strength.STRUCTURED, as_of=as_of)
-                    self._qualify(claim, meaning, value, note, part)
+                    self._qualify(claim, meaning, value, stint, part)
                     self.keep(claim)
 
     def _by_roles(self, name: str, note: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Finding `Label: value` and `key:: value` in a block."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from extractors.markdown import Part
@@ -14,6 +15,10 @@ _LINE_LABEL = re.compile(
 _NEXT_LABEL = re.compile(rf"(?: [|·•] |[.;] |  +)({_LABEL})(::?) ")
 _LINE_OR_NEXT_LABEL = re.compile(rf"(?:^|(?<=[.;|] ))({_LABEL})(::?) ", re.MULTILINE)
 _BRACKETED = re.compile(rf"[\[(]({_LABEL}):: ?([^\[\]()\n]*+(?:\([^()\n]*+\)[^\[\]()\n]*+)?)[\])]")
+_LOOSE_LABEL = re.compile(
+    rf"^([A-Z][A-Za-z]++(?: [A-Za-z]++){{0,2}})(?: [-–—] (?=[A-Z{LINK}])| (?={LINK}++(?:, {LINK}++)++$))(.*)",
+    re.MULTILINE,
+)
 _LINE_END = re.compile(r"(?<!,)(?<! and)\n|\Z")
 _MOST_LABELS = 200  # in one block; cutting a value out costs a pass over the block's links
 
@@ -55,3 +60,10 @@ def find_labelled(part: Part, *, after_text: bool = False) -> list[Labelled]:
             label = following
         add(label[1], label.start(), label.end(), done, done, label[2] == "::")
     return found
+
+
+def find_loosely_labelled(part: Part) -> list[Labelled]:
+    """`Present — Ila`, or `Present Ila, Oren` with links. They are labels only if the schema knows their words."""
+    text = masked(part) if part.links else part.text
+    found = islice(_LOOSE_LABEL.finditer(text), 0 if part.code else _MOST_LABELS)
+    return [Labelled(line[1], part.cut(*line.span(2)), *line.span(), False) for line in found]

@@ -1,6 +1,7 @@
 """What the note beside a value says of it: `(absent)`, `— until May 2031`, `(former)`."""
 
 import re
+from itertools import pairwise
 
 from extractors.dates import Tenure, read_tenure
 from extractors.model import Note
@@ -29,7 +30,9 @@ _ANOTHER_TIE = re.compile(
 )
 _TITLE_ENDS = re.compile(r"[(),;/&—–:]| - | and |\b(?:since|from|until|in)\b|\d+")
 _OUTSIDER = re.compile(r"\b(?:board|non-exec)|\b(?:observer|customer|client|friend)$", re.I)
-_CLAUSES = re.compile(r"[(;|]|, but ")
+_CLAUSES = re.compile(r"[(;|]|, but |, (?=(?:did|could)(?: not|n['’]t) (?:join|attend|come|make)\b(?: it)?\W*$)")
+_YEAR = r"(?:[A-Z][a-z]{2,8} )?\d{4}(?:-\d\d){0,2}"
+_STINT = re.compile(rf"{_YEAR}(?: ?[-–—] ?| to )(?:{_YEAR}|present|now|(?=\)))|since {_YEAR}(?=\)|$)")
 
 
 def doubt_in(note: str) -> str | None:
@@ -38,6 +41,15 @@ def doubt_in(note: str) -> str | None:
         if (found := _NOT_SO.match(clause)) and not _GONE.search(clause):
             return found[found.lastindex or 0]
     return None
+
+
+def stints_in(note: str) -> list[str]:
+    """`(2015-2018, 2021-present)` is two notes, and any other is one."""
+    stints = list(_STINT.finditer(note))
+    gaps = [note[one.end() : other.start()] for one, other in pairwise(stints)]
+    if not gaps or any(gap not in (", ", "; ", " and ", ", and ", ", then ") for gap in gaps):
+        return [note]
+    return [note[: stints[0].start()] + stint.group() + note[stints[-1].end() :] for stint in stints]
 
 
 def titles_in(note: str) -> list[str]:

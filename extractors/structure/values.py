@@ -25,6 +25,7 @@ _NOT_THE_VALUE = re.compile(r"['’]s\b|\s*or\b")
 _LEADING_DATES = re.compile(rf"((?:\w{{3,9}} )?\d{{4}}[^{LINK}:\n]{{0,30}}?)(?::| [-–—|]) (?={LINK})")
 _EXCEPT = re.compile(r" (?:except|minus|without|excluding|but not) ")
 _EMAIL = re.compile(r" <?[\w.+-]{1,64}@[\w.-]++>?")
+_HANDLES = re.compile(r"@?[a-z][\w-]*+(?:(?:,? @|, )[a-z][\w-]*+)++")
 _NUMBER = re.compile(r"#?\d{1,6}")
 
 
@@ -51,6 +52,8 @@ def read_values(
 ) -> list[Value]:
     """`people` have no "and" in their names. If `strict`, a link that a sentence runs on from is not a value."""
     text = masked(part)
+    if people and _HANDLES.fullmatch(text):
+        text, any_case = text.replace(" @", ",@"), True
     links = {link.start: link for link in part.links if link.ref is not ELSEWHERE}
     dates = _LEADING_DATES.match(text)
     values: list[Value] = []

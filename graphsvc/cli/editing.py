@@ -8,11 +8,12 @@ from typing import Annotated
 import msgspec
 from cyclopts import App, Parameter
 
-from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, warn
+from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, slug_named, warn
 from graphsvc.errors import InvalidInput
 from graphsvc.records import Edge
 from graphsvc.service import edit_kinds as kinds
 from graphsvc.service import rename as renaming
+from graphsvc.service.core import Service
 from graphsvc.service.edits import Batch, Edit, apply_edits
 
 edit = App("edit", help="Change part of a page and commit it. Every other byte stays as it is.")
@@ -134,6 +135,7 @@ def rename(
 ) -> None:
     """Move a page to another slug, and rewrite every link to it in one commit."""
     with open_service(vault) as service:
+        slug, to = slug_named(service, slug), slug_named(service, to)
         renamed = renaming.rename(service, renaming.Rename(slug, to, dry_run))
     if json:
         print_json(renamed)
@@ -163,9 +165,16 @@ def _scalar(text: str) -> str | int | float | bool:
     return value if msgspec.json.encode(value).decode() == text else text
 
 
+def _with_slugs(service: Service, edit: Edit) -> Edit:
+    """An event's `source` is where it was heard of, and a relation's is a page."""
+    keys = ("source", "target", "page") if hasattr(edit, "target") else ("slug", "by")
+    pages = {key: slug_named(service, page) for key in keys if (page := getattr(edit, key, None))}
+    return msgspec.structs.replace(edit, **pages)
+
+
 def _apply(edits: list[Edit], options: Options) -> None:
     with open_service(options.vault) as service:
-        edited = apply_edits(service, edits, options.message)
+        edited = apply_edits(service, [_with_slugs(service, each) for each in edits], options.message)
     if options.json:
         print_json(edited)
         return

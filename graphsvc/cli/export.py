@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from graphsvc.cli.common import JsonOption, ProjectOption, VaultOption, open_project, print_json, say, warn
+from graphsvc.cli.common import JsonOption, ProjectOption, VaultOption, open_project, print_json, say, slug_named, warn
 from graphsvc.errors import InvalidInput
 from graphsvc.exchange.graphs import GraphFormat
 from graphsvc.service.core import Service
@@ -38,6 +38,7 @@ def export(
         if chosen == "okf":
             _bundle(service, Path(output or "").expanduser(), json)
             return
+        around = around and slug_named(service, around)
         query = ExportQuery(chosen or ("json" if json else "jsonl"), around, hops, relations or [], when)
         for piece in export_graph(service, query):
             sys.stdout.buffer.write(piece.encode())

@@ -12,6 +12,7 @@ from graphsvc.cli.common import (
     open_project,
     print_json,
     say,
+    slug_named,
     warn,
 )
 from graphsvc.retrieval.search import Filters
@@ -37,9 +38,9 @@ def context(
     question
         In plain words.
     """
-    query = packing.ContextQuery(" ".join(question) or None, page, budget, when)
     with open_project(vault, project, vectors=bool(question) and not no_vectors) as service:
         service.workspace.semantics.settle(service.index)
+        query = packing.ContextQuery(" ".join(question) or None, page and slug_named(service, page), budget, when)
         pack = packing.context(service, query)
         if json:
             print_json(pack, service)
@@ -64,6 +65,7 @@ def timeline(
 ) -> None:
     """List timeline entries and dated pages, across the vault."""
     with open_project(vault, project) as service:
+        entity = entity and slug_named(service, entity)
         found = happenings.timeline(service, happenings.TimelineQuery(entity, since, until, order, limit, offset))
         if json:
             print_json(found, service)

@@ -10,7 +10,7 @@ from extractors.names import name_key, stands_for_folder
 LEGAL_FORM = re.compile(r",? (?:Inc|LLC|Ltd|GmbH|Corp|Corporation|PLC|plc|AG|BV|SA)\.?$")
 _QUALIFIER = re.compile(rf" [-–—|] |: | \(|{LEGAL_FORM.pattern}")
 _NAMESPACE = "___"  # Logseq keeps the page `a/b` in the file `a___b.md`
-_HONORIFIC = re.compile(r"(?:Dr|Prof|Mrs?|Ms|Sir)\.? ")
+HONORIFIC = re.compile(r"(?:Dr|Prof|Mrs?|Ms|Sir)\.? ")
 
 
 class NameKind(IntEnum):
@@ -62,7 +62,7 @@ def _short_names(node: Node) -> Iterator[str]:
     short = _QUALIFIER.split(node.title, maxsplit=1)[0]
     yield short
     if node.type == "person":
-        short = short[honorific.end() :] if (honorific := _HONORIFIC.match(short)) else short
+        short = short[honorific.end() :] if (honorific := HONORIFIC.match(short)) else short
         yield from (short, short.partition(" ")[0])
     elif node.type_known:  # "Payments Team", "Project Apollo"
         yield " ".join(word for word in short.split() if word.lower() != node.type)

@@ -9,7 +9,7 @@ from extractors.names import name_key, stands_for_folder
 from extractors.numbers import Number, cited_number, leading_number, path_number
 from graphsvc.config import Config
 from graphsvc.index.lookup import Candidate, Lookup
-from graphsvc.index.naming import LEGAL_FORM, NameKind, listing_key
+from graphsvc.index.naming import HONORIFIC, LEGAL_FORM, NameKind, listing_key
 from graphsvc.index.nearness import distance, home_of, projects_holding
 
 _PUBLISHED_SUFFIX = re.compile(r"\.(?:html?|rst|adoc|mediawiki)$")
@@ -62,6 +62,8 @@ class Resolver:
             return found
         if ref.form is Form.VALUE and (legal := LEGAL_FORM.search(name)):
             return self._bare(name[: legal.start()], page, types, is_plain=True)
+        if ref.form is Form.VALUE and (honorific := HONORIFIC.match(name)):
+            return self._bare(name[honorific.end() :], page, types, is_plain=True)
         if ":" in name and (scoped := _SCOPED.fullmatch(name)):
             return self._in_scope(scoped[1], scoped[2], page, types)
         if ref.form is Form.PATH:

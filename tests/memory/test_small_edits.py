@@ -239,3 +239,18 @@ def test_edits_from_the_command_line(cli, save, root):
         "## Timeline\n\n- **2025-05** | call — Met.\n"
     )
     assert cli("edit", "summary", "people/nobody", "Hi").returncode == 2
+
+
+def test_commands_take_a_file_for_its_slug(save, cli):
+    root = save({"a.md": "# A\n", "b.md": "# B\n"})
+    for command in (
+        "edit event a.md Met --source notes.md",
+        "edit state a.md depends_on b.md",
+        "timeline a.md",
+        "context --page a.md",
+        "export --around a.md",
+        "rename b.md c.md",
+    ):
+        assert cli(*command.split()).returncode == 0, command
+    text = (root / "a.md").read_text()
+    assert "| notes.md — Met" in text and "depends_on [[c]]" in text
