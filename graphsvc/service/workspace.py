@@ -17,6 +17,7 @@ from graphsvc.service.tokens import Tokens
 from graphsvc.vault import Vault
 
 MAX_QUEUED_WRITES = 48
+_MOST_OPEN_INDEXES = 64
 _TURN_SECONDS = 1
 _AS_LONG_AS_IT_TAKES = 24 * 3600.0
 
@@ -68,9 +69,13 @@ class Workspace:
     def index(self, pages: PageFilter) -> Index:
         """Callers who may read the same pages share an index, and no others do."""
         opened = self._current()
-        if pages not in opened.indexes:
-            opened.indexes.setdefault(pages, Index(_name_of(pages), opened.vault, opened.config, pages, self._patience))
-        return opened.indexes[pages]
+        if index := opened.indexes.get(pages):
+            return index
+        with self._opening:
+            if len(opened.indexes) >= _MOST_OPEN_INDEXES:  # the oldest is let go, and opened again if it is wanted
+                del opened.indexes[next(each for each in opened.indexes if each != EVERY_PAGE)]
+            index = Index(_name_of(pages), opened.vault, opened.config, pages, self._patience)
+            return opened.indexes.setdefault(pages, index)
 
     def open_indexes(self) -> list[Index]:
         return list(self._current().indexes.values())
