@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from extractors.blocks import Link
-from extractors.model import Form, Ref
+from extractors.model import Ref
 from extractors.prose.inflect import VerbForm
 from extractors.prose.lexicon import Lexicon, Word
 from extractors.prose.names import KnownNames
@@ -72,13 +72,13 @@ def read_chunks(text: str, links: list[Link], lexicon: Lexicon, names: KnownName
             chunks.append(Chunk(word.tag or "x", start, end, word))
     for chunk in chunks:
         if chunk.tag == "C":
-            chunk.ref = Ref(Form.NAME, " ".join(text[chunk.start : chunk.end].split()))
+            chunk.ref = names.meaning(text[chunk.start : chunk.end])
     return chunks
 
 
 def _as_noun(link: Chunk, word: Word | None) -> Chunk:
     """A title or degree is one even where it is linked: "a [[Master of Arts]] from"."""
-    is_cue = word is not None and word.tag in "RN" and not word.types and bool(word.noun_cues)
+    is_cue = word is not None and word.tag in "RN" and not (word.types or word.is_plural) and bool(word.noun_cues)
     return Chunk(word.tag, link.start, link.end, word) if word and is_cue else link
 
 

@@ -19,7 +19,7 @@ _AGENT = re.compile(rf"(?:,?n[a]?[{VERBS}])?(?:[aT]|[pz][dxkEC]{{1,4}},?){{0,4}}
 _OBJECT_NEXT = re.compile(r"[dEC]")
 _DESCRIBED = re.compile(r"(?:(?P<copula>ba{0,2}(?:ko)?)|(?P<name>[EC])(?:<[^<>]{0,24}>)?[,<:]|^)$")
 _OPENING = re.compile(r"(?:^|(?<=[,;:]))[naT]{0,3}(?=[dxkRNEC])")
-_PLAIN_SUBJECT = re.compile(r"d[xkN]{1,3}|^[Cx][xkN]{0,2}")
+_PLAIN_SUBJECT = re.compile(r"d[xkN]{1,3}|^[Cxk][xkN]{0,2}")
 _COMMON_ENDING = re.compile(r"(?:ies|tions?|ments?|ures|ets|ings?|ess|als|ols|ers)$")
 
 
@@ -71,7 +71,17 @@ class Parse(Phrases):
 
     def clause_at(self, at: int) -> Clause | None:
         """The clause whose verb comes last before `at`."""
-        return next((clause for clause in reversed(self.clauses) if clause.verb <= at), None)
+        for clause in reversed(self.clauses):
+            if clause.verb <= at:
+                return clause
+        return None
+
+    def predicate_of(self, at: int) -> Clause | None:
+        """The clause whose subject holds `at`."""
+        for clause in self.clauses:
+            if clause.start <= at < clause.verb:
+                return clause
+        return None
 
     def subject_after(self, at: int) -> list[int]:
         """Whom an opening phrase is about: the subject of the main clause, if it names one, else the page."""
@@ -91,7 +101,7 @@ class Parse(Phrases):
         if any(each.word.marks & {"former", "alternative", "negation"} for each in (first, *rest)):
             return False
         if first.tag == "d":
-            return first.word.text in ("the", "this", "these")
+            return first.word.text in ("the", "this", "these", "every", "all")
         return bool(rest) or _COMMON_ENDING.search(self.text, first.start, first.end) is not None
 
     def _add(self, clause: Clause) -> None:
@@ -192,6 +202,8 @@ class Parse(Phrases):
             clause.kind, clause.start = Kind.RELATIVE, start - 1
             is_piped = self.tag(start - 2) in "ptoy"  # "for which she works"
             clause.antecedent = self._antecedent(start - 1 - is_piped)
+        elif previous and self.tags[previous.verb : start] == "bw" and self.chunks[start - 1].word.text != "that":
+            clause.kind, clause.antecedent = Kind.RELATIVE, previous.subject or []  # "Oren is who she reports to"
         elif opener == "W":
             clause.kind, clause.subject = Kind.RELATIVE, []
         elif opener == "E" and self.chunks[start - 1].word.types and self.tags[start - 3 : start - 1] == "E,":

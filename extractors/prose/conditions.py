@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from extractors.dates import read_tenure
 from extractors.prose.clauses import PAGE, Clause, Kind, Parse
-from extractors.prose.lexicon import Cue
+from extractors.prose.lexicon import Change, Cue
 from extractors.prose.sites import Site
 from extractors.prose.tags import NAMES, NOUN_PHRASE
 from extractors.schema import Schema
@@ -14,6 +14,7 @@ _ACTIVE = frozenset(("active", "not passive"))
 _SUBJECTLESS = _ACTIVE | {"subjectless"}
 _PASSIVE = frozenset(("passive",))
 _PLACES = frozenset(("at", "in", "on"))
+_MANNERS = (" capacity", " role", " side")
 _NAME_AND_TIME = re.compile(r"pd?E[,<]?T")
 
 
@@ -28,6 +29,7 @@ def of_cue(cue: Cue, schema: Schema) -> frozenset[str]:
             "elliptical": cue.elliptical,
             "firm": not cue.loose,
             "owned": cue.kind == "role" or "of" in cue.prepositions,  # "the CTO of Tolvex" is "Tolvex's CTO"
+            "joint": relation.jointly and not cue.inverse and cue.change is Change.NONE,
             "mutual": "between" in cue.prepositions,
             "any holder": not (relation.sources or relation.targets or cue.inverse),
         }
@@ -42,12 +44,14 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
     chunks, tags = parse.chunks, parse.tags
     if tags[at] in "ops":
         return _holding({"spanned": is_spanned(parse, at), "not object": _joins_names(parse, at)})
-    following = next((each for each in parse.clauses if each.verb > at and each.start <= at), None)
+    following = parse.predicate_of(at)
     return _holding(
         {
             "not passive": True,
             "not subject": following is None or following.kind is not Kind.MAIN or bool(following.subject),
             "singular": not chunks[at].word.is_plural or chunks[start].word.text == "one of",
+            "resting": "abstract" in chunks[at].word.marks and _is_resting(parse, following),
+            "manner": is_manner(parse, at, start),
             "bare": tags[start] != "d",
             "articled": tags[start] == "d",
             "definite": _is_definite(parse, at, start, clause),
@@ -55,6 +59,11 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
             "linked": "E" in tags[start:at] or tags[at + 1] in NAMES or "former" in chunks[start].word.marks,
         }
     )
+
+
+def is_manner(parse: Parse, at: int, start: int) -> bool:
+    """Whether the noun says how something is done, as "in an advisory capacity" does."""
+    return parse.tag(start - 1) == "p" and parse.chunks[at].word.text.endswith(_MANNERS)
 
 
 def is_piped(site: Site) -> bool:
@@ -86,12 +95,22 @@ def _holding(facts: dict[str, bool]) -> frozenset[str]:
     return frozenset([name for name, holds in facts.items() if holds])
 
 
+def _is_resting(parse: Parse, clause: Clause | None) -> bool:
+    return clause is not None and ("resting" in parse.chunks[clause.verb].word.marks or parse.tags[clause.verb] == "b")
+
+
 def _is_definite(parse: Parse, at: int, start: int, clause: Clause | None) -> bool:
     """Whether a role with no owner must be one of the page's: "the founder", "as an advisor", "was an investor"."""
     tags = parse.tags
     if parse.tag(start - 1) == "z" or tags[at + 1 : at + 3] == "wI":
         return True
-    if "s" in tags[start:at]:
+    word = parse.chunks[at].word
+    is_of_state = "stately" in word.marks and tags[at + 1] in NAMES and parse.tag(start - 1) != "n"
+    if (
+        "s" in tags[start:at]
+        or is_of_state
+        or (word.is_plural and "x" in tags[start:at] and tags[at + 1 : at + 3] == ",i")
+    ):
         return False
     is_predicate = clause is not None and clause.kind is Kind.MAIN and clause.group == clause.verb == start - 1
     return parse.chunks[start].word.text not in ("a", "an") or (is_predicate and tags[at + 1] in ";,Ta")

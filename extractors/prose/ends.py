@@ -27,6 +27,9 @@ class Taker:
             case "list":
                 found = parse.list_from(at, site.tags, parse.subjects)
                 said = said or (self._naming_clause(site, at) if is_holder else None)
+            case "companions":
+                is_with = "accompanying" in parse.chunks[at - 1].word.marks
+                found = parse.list_from(at, site.tags, parse.subjects) if is_with else []
             case "one":
                 found = parse.list_from(at, site.tags, ())[:1]
             case "name":
@@ -107,7 +110,7 @@ class Taker:
         stated = [each for each in self._done if each.at == clause.verb and tags[each.at] in VERBS]
         if found := [end.at for each in stated for end in each.others if clause.verb < end.at < site.at]:
             return [max(found)]
-        if site.start > 2 and tags[site.start - 1] == "z" and tags[name := parse.before_aside(site.start - 2)] == "E":
+        if site.start > 2 and tags[site.start - 1] in "zp" and tags[name := parse.before_aside(site.start - 2)] == "E":
             opener = parse.start_of(name) - 1
             if opener == clause.verb or (opener > clause.verb and parse.chunks[opener].word.text in ("at", "for")):
                 return [name]  # "served Tolvex as CTO", "carried the pager for Tolvex as an SRE"

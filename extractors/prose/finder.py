@@ -84,9 +84,10 @@ class _Finder:
 
     def _ends(self, site: Site, side: Side, holding: frozenset[str]) -> list[End]:
         found: list[End] = []
+        is_settled = False
         for rule in rules_for(site.cue.kind, side, holding):
             is_written = rule.text.takes in WRITTEN
-            if (found and not is_written) or (at := rule.match(site.tags, site.start, site.at)) is None:
+            if (is_settled and not is_written) or (at := rule.match(site.tags, site.start, site.at)) is None:
                 continue
             ends = self._taker.take(rule, site, at)
             if side == "holder" and ends and "mutual" not in rule.when:
@@ -94,6 +95,7 @@ class _Finder:
                 if not (ends := [end for end in ends if end.at not in taken]):
                     continue
             found += ends
+            is_settled |= bool(ends) and rule.text.takes != "companions"
             if not rule.text.goes_on or (ends and not is_written):
                 break
         return found

@@ -28,6 +28,8 @@ _VERB_MARKS = frozenset(
         "arriving",
         "convening",
         "meeting",
+        "entering",
+        "resting",
     )
 )
 _PARTICLES = ("off", "over")
@@ -167,7 +169,7 @@ class Lexicon:
         words = phrase.lower().replace("*", " ").split()
         if "/" in words[-1]:
             return " ".join(words[:-1]), frozenset(words[-1].split("/"))
-        for size in (2, 1):
+        for size in (3, 2, 1):
             last = self.words.get(" ".join(words[-size:]))
             if len(words) > size and last and last.tag and last.tag in PREPOSITIONS and last.text not in _PARTICLES:
                 return " ".join(words[:-size]), frozenset([last.text])

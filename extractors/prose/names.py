@@ -24,7 +24,7 @@ class KnownNames:
         linked = {(block.text[link.start : link.end], link.ref) for block in blocks for link in block.links}
         linked |= {(ref.name.rpartition("/")[2], ref) for _, ref in linked if ref.form is Form.WIKILINK}
         linked = {(name, ref) for name, ref in linked if name[:1].isupper()}
-        page = blocks[0].subject
+        self._page = page = blocks[0].subject
         own = {name for title in (page.title, *page.aliases) for name in (title, _QUALIFIER.split(title)[0])}
         shortened = [(short, ref) for name, ref in linked for short in self._short_forms(name)]
         refs = _unique(shortened)
@@ -44,6 +44,14 @@ class KnownNames:
             if text.startswith(name, start) and not text[end : end + 1].isalnum():
                 return end, ref
         return None
+
+    def meaning(self, name: str) -> Ref:
+        """What an unknown name means. With a middle name more or less, it is still the page's subject."""
+        words, own = name.split(), self._page.title.split()
+        is_own = len(words) > 1 and words[:1] + words[-1:] == own[:1] + own[-1:]
+        if is_own and self._lexicon.pronouns(self._page.type) >= {"he", "she"}:
+            return own_ref(self._page)
+        return Ref(Form.NAME, " ".join(words))
 
     def _short_forms(self, name: str) -> list[str]:
         words = name.split()

@@ -4,16 +4,19 @@ import re
 
 from extractors.prose.chunks import Chunk
 from extractors.prose.lexicon import Lexicon
-from extractors.prose.tags import VERBS
+from extractors.prose.tags import NOUN_PHRASE, VERBS
 
 _VERBLESS = re.compile(r"(?:^|(?<=[,;:<n]))(?:(?:a{1,2}|c)(?=[po]d?[EC])|(?=pd?[EC]k?T(?:$|[,;>n])))")
 _SOMEONES = re.compile(r"b[EC]s(?=$|[T,;c]|a(?:$|[,;]))")
+_PARTED = re.compile(rf"[{VERBS}b]d?[EC]k?(?:(?:,?n|,)d?[EC]){{0,8}}(?=[padxV])")
 _CANNOT = re.compile(rf"(?:[mh]a{{0,2}}[{VERBS}xh]|ba?x)[dxka{VERBS}]{{0,3}}p")
 
 
 def paraphrased(text: str, chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
     tags = "".join([chunk.tag for chunk in chunks])
-    edits = _missing_copulas(text, chunks, tags) | _belongings(chunks, tags)
+    edits = (
+        _missing_copulas(text, chunks, tags) | _belongings(chunks, tags) | _parted_verbs(text, chunks, tags, lexicon)
+    )
     edits |= _needs(chunks, tags) if "without" in text else {}
     for (start, end), spelled in sorted(edits.items(), reverse=True):
         words, at = [lexicon.words[word] for word in spelled], chunks[start].start
@@ -37,6 +40,22 @@ def _missing_copulas(text: str, chunks: list[Chunk], tags: str) -> dict[tuple[in
     for at, chunk in enumerate(chunks[:-1], 1) if "x-" in text else ():
         if chunk.word.text == "ex" and tags[at] in "EC" and tags[at + 1 : at + 2] not in tuple("xkR"):
             edits[at - 1, at] = ("formerly", "at") if tags[at - 2 : at - 1] == "b" else ("formerly", "be", "at")
+    return edits
+
+
+def _parted_verbs(
+    text: str, chunks: list[Chunk], tags: str, lexicon: Lexicon
+) -> dict[tuple[int, int], tuple[str, ...]]:
+    """To "take Pump over" is to take over Pump, and to "keep Pump running" is to keep running Pump."""
+    edits: dict[tuple[int, int], tuple[str, ...]] = {}
+    for found in _PARTED.finditer(tags):
+        verb, rest = found.span()
+        for end in range(min(rest + 4, len(chunks)), rest, -1):
+            word = lexicon.words.get(f"{chunks[verb].word.text} {text[chunks[rest].start : chunks[end - 1].end]}")
+            has_own_object = tags[end - 1] in "pV" and tags[end : end + 1] in tuple(NOUN_PHRASE)
+            if word and word.verb_cues and not (word.tag or has_own_object):
+                edits |= {(verb, verb + 1): (word.text,), (rest, end): ()}
+                break
     return edits
 
 

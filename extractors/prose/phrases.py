@@ -11,8 +11,8 @@ _ASIDE_BEFORE = re.compile(r"<[^<>]{0,24}>$")
 _SEPARATOR = re.compile(r"(,?n|,)a{0,2}(x{0,2}Q)?")
 # What may trail an item without ending the list: "at A in Leeds, B and C", "on A for logins and on B".
 _TRAILER = re.compile(
-    r"[^,;wrcQbhm]{1,12}?(?=,?na?x{0,2}Q)|(?:[oypzQ][dxkRNEC]{1,6}T?){1,3}(?=,n)|p[EC](?=,E)"
-    r"|z[dxR]{1,5}T?(?=,?n)|,[wr][^,;]{1,24}(?=,n)"
+    r"[^,;wrcQbhm]{1,12}?(?=,?na?x{0,2}Q)|(?:[oypzQ][dxkRNEC]{1,6}T?){1,3}(?=,n)|p[EC](?=,d?E)"
+    r"|z[dxR]{1,5}T?(?=,?n)|,[wr][^,;]{1,24}(?=,n)|pd?[xkN]{1,3}(?=nd?Ep)"
 )
 _APPOSITION = re.compile(r"[EC>],d?[xkECR]{0,6}R[opt]$")
 _MAX_LIST = 40
@@ -120,8 +120,10 @@ class Phrases:
             or bool(word.types)
             or (self.tags[end - 1] == "R" and self.chunks[start].word.text == "the")
         )
-        if is_definite and self.tags[end] in ",:" and self.tags[end + 1] == "E" and self.tags[end + 2] in ",;<T":
-            return end + 1, end + 2  # "its rival, Quarn"
+        if self.tags[end] in ",:" and self.tags[end + 1] == "E":
+            is_counted = any("counting" in chunk.word.marks for chunk in self.chunks[start:end])
+            if (is_definite and self.tags[end + 2] in ",;<T") or (is_counted and self.tags[end + 2] in ",n<"):
+                return end + 1, end + 2  # "its rival, Quarn", "two friends, Ila and Oren"
         return None, end
 
     def subject_ending(self, last: int) -> tuple[list[int], int]:

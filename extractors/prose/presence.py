@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from extractors.prose.clauses import Clause, Kind, Parse, Tense
 from extractors.prose.referents import Sentence
@@ -25,7 +26,16 @@ _ROLL_CALL = re.compile(
     re.IGNORECASE,
 )
 _NAMES_ALONE = re.compile(r"(?:[dxkT]{1,4}[:,])?a?(?=[EC](?:<[^>]{1,8}>|p[EC])?[,n])")
+_MINUTES = re.compile(r"^(?:The )?(?:[Nn]otes|[Mm]inutes)(?: (?:were )?(?:taken|kept))?$")
 _WITH_OTHERS = ("between", "with", "alongside")
+
+
+class Witness(NamedTuple):
+    """A chunk that names someone present, or someone absent with the reason."""
+
+    at: int
+    reason: str = ""
+    is_stated: bool = False  # the text says that they came, and does not only show them acting
 
 
 def is_record(sentence: Sentence) -> bool:
@@ -34,21 +44,24 @@ def is_record(sentence: Sentence) -> bool:
     return block.date in (None, block.subject.date) and not _NOT_A_RECORD.search(block.heading)
 
 
-def witnesses(sentence: Sentence) -> Iterator[tuple[int, str | None]]:
-    """Each chunk that names someone present, or someone absent with the reason."""
+def witnesses(sentence: Sentence) -> Iterator[Witness]:
     parse = sentence.parse
     if _ELSEWHEN.search(sentence.text):
         clauses = [clause for clause in parse.clauses if not _ELSEWHEN.search(_words_of(parse, clause))]
     else:
         clauses = parse.clauses
-        yield from ((at, None) for start in _parties(sentence) for at in parse.list_from(start, parse.tags, ()))
+        yield from (Witness(at) for start in _parties(sentence) for at in parse.list_from(start, parse.tags, ()))
     for clause in clauses:
         subject = [at for at in clause.subject or [] if at >= 0]
         if _says_absent(parse, clause):
-            yield from ((at, ABSENT) for at in subject)
+            yield from (Witness(at, ABSENT) for at in subject)
         elif clause_doubt(parse, clause) is None:
-            present = _named_by(sentence, clause) + (subject if _is_witnessed(sentence, clause) else [])
-            yield from ((at, None) for at in present)
+            yield from (Witness(at, is_stated=parse.tags[clause.verb] == "b") for at in _named_by(sentence, clause))
+            if subject and _is_witnessed(sentence, clause):
+                is_stated = (
+                    "entering" in parse.chunks[clause.verb].word.marks and parse.tags[clause.verb + 1] not in "dE"
+                )
+                yield from (Witness(at, is_stated=is_stated) for at in subject)
 
 
 def _words_of(parse: Parse, clause: Clause) -> str:
@@ -109,6 +122,8 @@ def _named_by(sentence: Sentence, clause: Clause) -> list[int]:
     following = parse.chunks[after].word.text if after < len(parse.chunks) else ""
     if "meeting" in verb.word.marks:
         return parse.list_from(after + (following == "with"), parse.tags, ())
+    if following == "by" and _MINUTES.search(parse.text, 0, verb.end):
+        return parse.list_from(after + 1, parse.tags, ())
     if "convening" in verb.word.marks and following == "by":
         is_event = not any(at >= 0 and parse.chunks[at].is_link for at in clause.subject or [])
         return parse.list_from(after + 1, parse.tags, ()) if is_event or "arriving" in verb.word.marks else []

@@ -7,10 +7,11 @@ from msgspec import structs
 
 from extractors.blocks import Block
 from extractors.model import Claim, Ref, Stance, Strength
-from extractors.prose.clauses import PAGE, Tense
+from extractors.prose.clauses import PAGE, Clause, Parse, Tense
+from extractors.prose.conditions import is_manner
 from extractors.prose.finder import find_sites
 from extractors.prose.history import with_consequences
-from extractors.prose.lexicon import Change, lexicon_for
+from extractors.prose.lexicon import Change, Word, lexicon_for
 from extractors.prose.names import own_ref
 from extractors.prose.presence import is_record, witnesses
 from extractors.prose.referents import Context, Sentence
@@ -22,6 +23,8 @@ from extractors.prose.tenure import Timer
 from extractors.schema import Schema
 
 PRESENCE_RULE = "presence"
+_ARRIVAL_RULE = "arrival"
+_WITNESSING = (PRESENCE_RULE, _ARRIVAL_RULE)
 
 _MAX_PAIRS = 200
 _MAX_QUOTE = 400
@@ -78,6 +81,13 @@ def _is_explained_away(sentence: Sentence, site: Site) -> bool:
     """Whether a loose verb means something else here: "joined Tolvex as an advisor", "was at Tolvex for lunch"."""
     parse, clause = sentence.parse, site.clause
     if site.cue.kind == "noun" and site.cue.loose:
+        if (
+            "vague" in parse.chunks[site.at].word.marks
+            and parse.tags[site.at - 1] in "sx"
+            and parse.tag(site.start - 1) not in "HGh"
+            and parse.tags[site.start] != "d"
+        ):
+            return True  # "beyond her role at Tolvex"
         end = site.tags.rfind("Q", site.at, max(0, site.others[0].at))
         words = [chunk.word for chunk in parse.chunks[site.start : max(site.at, end)]]
         return any("plain" in word.marks or word.text == "with" for word in words)  # "time with the team at Tolvex"
@@ -86,11 +96,13 @@ def _is_explained_away(sentence: Sentence, site: Site) -> bool:
     can_end = sentence.context.lexicon.schema.relations[site.cue.relation].can_end
     if parse.tags[site.at] == "b" and not site.cue.prepositions:
         return parse.tags[site.others[-1].at + 1] in "ws"  # "it was Ila who ..."
-    if can_end and (post := parse.tags.find("z", site.at, clause.end)) > 0:
-        role = parse.chunks[parse.end_of(post + 1) - 1].word
+    for role in _capacities(parse, clause):
         relations = {cue.relation for cue in role.noun_cues}
-        if site.cue.relation not in relations and (relations or "plain" in role.marks):
+        if site.cue.relation not in relations and ((relations and can_end) or "plain" in role.marks):
             return True
+    if site.cue.loose and site.others[0].at < site.at and parse.tags[site.at + 1 : site.at + 3] in ("pE", "pC"):
+        if clause.antecedent and parse.chunks[site.at + 1].word.text == "for":
+            return True  # "Tolvex, which she led for Quarn" is a deal
     if site.cue.takes_object and site.cue.loose and site.cue.change is Change.NONE:
         is_deed = sentence.block.date is not None and clause.tense is Tense.PAST
         if is_deed or "N" in parse.tags[site.at : site.others[0].at]:
@@ -99,17 +111,27 @@ def _is_explained_away(sentence: Sentence, site: Site) -> bool:
     return is_motion and "visit" in marks_between(parse, clause.start, clause.end)
 
 
+def _capacities(parse: Parse, clause: Clause) -> Iterator[Word]:
+    """What a clause says that its subject acts as: "as an advisor", "in an advisory capacity"."""
+    if (post := parse.tags.find("z", clause.verb, clause.end)) > 0:
+        yield parse.chunks[parse.end_of(post + 1) - 1].word
+    for at in range(0 if clause is parse.clauses[0] else clause.verb, clause.end):
+        if parse.tags[at] == "N" and is_manner(parse, at, parse.start_of(at)):
+            yield parse.chunks[at].word
+
+
 def _claims(sentence: Sentence, site: Site, holder: End, other: End) -> Iterator[Claim]:
     pairs = [(one, two) for one in _refs(sentence, holder) for two in _refs(sentence, other) if one != two]
-    if not pairs:
+    relation = sentence.context.lexicon.schema.relations[site.cue.relation]
+    is_loose = site.cue.loose or holder.loose or other.loose
+    if not pairs or (is_loose and _is_named(sentence, holder if site.cue.inverse else other, relation.not_named)):
         return
     parse, cue, date = sentence.parse, site.cue, sentence.block.date
     clause = site.own_clause or holder.clause
     ends = (holder.at, PAGE if other.sentence else other.at)
     timer = Timer(sentence, site, clause, max(ends))
-    relation = sentence.context.lexicon.schema.relations[cue.relation]
     held = timer.period() if relation.can_end else timer.moment()
-    reason = doubt(parse, site, clause, ends[1])
+    reason = doubt(parse, site, clause, ends[1], can_end=relation.can_end)
     if not (reason or relation.can_end or relation.sources) and timer.is_over():
         reason = PAST  # such an edge has no end to record, and would read as current
     for one, two in pairs:
@@ -124,12 +146,26 @@ def _claims(sentence: Sentence, site: Site, holder: End, other: End) -> Iterator
             strength=Strength.HINT if held.is_inferred else Strength.PROSE,
             stance=Stance.WITHHELD if reason else Stance.ASSERTED,
             reason=reason or "",
-            needs_types=cue.loose or holder.loose or other.loose,
+            needs_types=is_loose,
             since=held.tenure.since,
             until=held.tenure.until,
             ended=held.tenure.ended,
             as_of=date,
         )
+
+
+def _is_named(sentence: Sentence, end: End, words: tuple[str, ...]) -> bool:
+    if not words:
+        return False
+    parse = (end.sentence or sentence).parse
+    is_written = end.at >= 0 and parse.chunks[end.at].ref
+    name = (
+        parse.text[parse.chunks[end.at].start : parse.chunks[end.at].end]
+        if is_written
+        else sentence.block.subject.title
+    )
+    name = f" {name.lower()} "
+    return any(f" {word} " in name for word in words)
 
 
 def _refs(sentence: Sentence, end: End) -> list[Ref]:
@@ -143,15 +179,14 @@ def _witnessed_relations(node_type: str, schema: Schema) -> list[str]:
 
 def _witnessed(sentence: Sentence, relations: list[str]) -> Iterator[Claim]:
     page = own_ref(sentence.block.subject)
-    for at, reason in witnesses(sentence):
+    for at, reason, is_stated in witnesses(sentence):
         chunk = sentence.parse.chunks[at]
         if chunk.ref and chunk.ref != page:
             stance = Stance.WITHHELD if reason else Stance.ASSERTED
             line = sentence.text.count("\n", 0, chunk.start)
+            rule = _ARRIVAL_RULE if is_stated else PRESENCE_RULE
             for relation in relations:
-                yield Claim(
-                    chunk.ref, relation, page, line, "", PRESENCE_RULE, Strength.HINT, stance, reason or "", True
-                )
+                yield Claim(chunk.ref, relation, page, line, "", rule, Strength.HINT, stance, reason, True)
 
 
 def _distinct(claims: list[Claim]) -> list[Claim]:
@@ -159,18 +194,18 @@ def _distinct(claims: list[Claim]) -> list[Claim]:
     kept: dict[tuple[object, ...], Claim] = {}
     for claim in claims:
         key = (claim.source, claim.relation, claim.target, claim.stance, claim.since, claim.until, claim.ended)
-        if key not in kept or (kept[key].needs_types and not claim.needs_types):
+        if key not in kept or kept[key].rule == PRESENCE_RULE or (kept[key].needs_types and not claim.needs_types):
             kept[key] = claim
     return list(kept.values())
 
 
 def _without_absentees(claims: list[Claim]) -> list[Claim]:
     """Someone said to be absent was not there, however much of the talk is theirs."""
-    seen = [claim for claim in claims if claim.rule == PRESENCE_RULE]
+    seen = [claim for claim in claims if claim.rule in _WITNESSING]
     absent = {(claim.source, claim.target): claim.reason for claim in seen if claim.stance is Stance.WITHHELD}
     return [
         structs.replace(claim, stance=Stance.WITHHELD, reason=absent[claim.source, claim.target])
-        if claim.rule == PRESENCE_RULE and (claim.source, claim.target) in absent
+        if claim.rule in _WITNESSING and (claim.source, claim.target) in absent
         else claim
         for claim in claims
     ]

@@ -160,7 +160,8 @@ class Sentence:
         chunks = self.parse.chunks[:at]
         named = [each.ref for each in chunks if each.ref and self._looks_like(each.ref, person)]
         if fits_page and not (named and {"he", "she"} <= self.context.own_pronouns):
-            return topic if len(topic) == 1 and self._looks_like(topic[0], person) else own
+            is_other = len(topic) == 1 and self._looks_like(topic[0], person) and not self._is_object(topic[0], at)
+            return topic if is_other else own
         if named and not set(topic) & set(named):
             return named[-1:]
         if len(topic) == 1 and topic != own:
@@ -174,6 +175,11 @@ class Sentence:
             return [nearest]
         later = self.parse.subject_after(at)  # "During her years at Tolvex, Ila ..."
         return [ref for each in later if each != PAGE and (ref := self.parse.chunks[each].ref)]
+
+    def _is_object(self, ref: Ref, at: int) -> bool:
+        """In "Oren is who she reports to", she is not Oren."""
+        clause = self.parse.predicate_of(at)
+        return clause is not None and any(self.parse.chunks[each].ref == ref for each in clause.antecedent if each >= 0)
 
     def _it(self, at: int, depth: int, fits_page: bool) -> list[Ref]:
         own = [own_ref(self.block.subject)]
@@ -228,12 +234,19 @@ class Sentence:
                 said = _PERSON_OF.get(parse.chunks[subject[0]].word.text) if subject[0] != PAGE else None
                 if said not in (None, person):
                     continue
+                if person in ("he", "she") and sentence._is_namesake(subject[0]):
+                    return []
                 refs = [ref for each in subject for ref in sentence.refs(each, depth + 1)]
                 if not said and sentence._mentions_page(person, clause):
                     return []  # "Mira hired her. She ..."
                 if len(refs) != 1 or person == "they" or self._may_be(refs[0], person):
                     return refs
         return []
+
+    def _is_namesake(self, at: int) -> bool:
+        """Whether a name is written just as a part of the page's own is, so that a pronoun may well skip it."""
+        chunk = self.parse.chunks[at]
+        return at >= 0 and chunk.is_link and self.text[chunk.start : chunk.end] in self.block.subject.title.split()
 
     def _mentions_page(self, person: str, clause: Clause) -> bool:
         """Whether a clause about somebody else also uses this pronoun, which then keeps its meaning."""

@@ -28,6 +28,7 @@ Take = Literal[
     "sibling",
     "nearest",
     "page",
+    "companions",
 ]
 Condition = Literal[
     "active",
@@ -52,9 +53,12 @@ Condition = Literal[
     "changing",
     "not subject",
     "linked",
+    "resting",
+    "manner",
+    "joint",
 ]
 
-WRITTEN = ("list", "one", "name")  # what stands at the `@`
+WRITTEN = ("list", "one", "name", "companions")  # what stands at the `@`
 _REACH = 32  # how many chunks before a phrase a pattern may see
 _NAME = re.compile(r"[a-z_]+")
 _UNBOUNDED = re.compile(r"[*+]|\{\d*,\}")

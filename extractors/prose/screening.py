@@ -12,6 +12,7 @@ from extractors.prose.referents import Sentence
 
 _SPACED = bytes.maketrans(string.punctuation.replace("-", "").encode(), b" " * (len(string.punctuation) - 1))
 _PRONOUNS = frozenset(b"it them him her us me this there here".split())
+_PLACES = frozenset(b"there here".split())
 _ARTICLES = frozenset(b"the a an both also".split())
 _BEFORE_VERB = frozenset(b"he she i they and but then later finally eventually has had".split())
 _RELATIVES = frozenset(b"which whom where that".split())
@@ -23,7 +24,7 @@ _VERBLESS = re.compile(
     r"|\b(?:is|are|am|was|were|been|be|[sm]|re|not|still|also|longer|[Nn]ow|[Ww]hile|\w{4,12}ly)"
     r" (?:at|with|on|in|under|about|of) (?:the )?[A-Z]"
     r"|(?:[A-Z]\w{0,20}) (?:of|from|at|for|on) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d"
-    r"|(?:er|or|ist|ian) (?:at|with|for) (?:the )?Lnk0"
+    r"|(?:re|is) [\w -]{3,20}: Lnk0|(?:er|or|ist|ian) (?:at|with|for) (?:the )?Lnk0"
 )
 _AFTER_SMALL_WORD = re.compile(r"[ -][A-Z]")
 _SHORT = 40  # so brief a sentence may leave an end unsaid: "Resigned in May."
@@ -46,6 +47,7 @@ class _Needs:
     takes_object: bool = False  # or a link soon after it
     is_firm: bool = False
     is_elliptical: bool = False
+    may_part: bool = False  # its object may stand inside it: "took Pump over"
 
     def add(self, cue: Cue) -> None:
         self.leads.update(preposition.split()[-1].encode() for preposition in cue.prepositions)
@@ -54,6 +56,7 @@ class _Needs:
         elif not cue.prepositions:
             self.takes_object = True
             self.leads.add(self.words[-1])
+        self.may_part |= not self.is_noun and (cue.kind == "state" or not cue.prepositions)
         if self.takes_object or not cue.loose:
             self.leads.add(b"by")
         self.is_firm |= not cue.loose and cue.kind != "title"
@@ -66,7 +69,7 @@ class Screen:
     def __init__(self, lexicon: Lexicon) -> None:
         self._by_key: dict[bytes, list[tuple[int, _Needs]]] = defaultdict(list)
         for word in lexicon.words.values():
-            if (word.verb_cues or word.noun_cues) and word.tag not in tuple("bops"):
+            if (word.verb_cues or word.noun_cues) and (word.tag not in tuple("bops") or word.lemma == "get"):
                 needs = _Needs(_words(word.text))
                 for cue in word.verb_cues + word.noun_cues:
                     needs.add(cue)
@@ -91,13 +94,14 @@ class Screen:
         keys = self._keys.intersection(lowered)
         if not keys:
             return False
-        cues = [
-            (at - offset, needs)
-            for at, word in enumerate(lowered)
-            if word in keys
-            for offset, needs in self._by_key[word]
-            if len(needs.words) == 1 or lowered[at - offset : at - offset + len(needs.words)] == needs.words
-        ]
+        present = set(lowered)
+        cues = []
+        for at, word in enumerate(lowered):
+            for offset, needs in self._by_key[word] if word in keys else ():
+                if len(needs.words) == 1 or lowered[at - offset : at - offset + len(needs.words)] == needs.words:
+                    cues.append((at - offset, needs))
+                elif needs.may_part and present.issuperset(needs.words):
+                    cues.append((lowered.index(needs.words[0]), needs))
         return bool(cues) and self._has_ends(sentence, _words(text), lowered, cues)
 
     def _may_refer(self, text: str) -> bool:
@@ -166,12 +170,16 @@ def _follows_link(sentence: Sentence) -> bool:
 def _is_near(
     at: int, needs: _Needs, lowered: list[bytes], links: list[int], others: list[int], objects: list[int]
 ) -> bool:
+    if b"by" in needs.leads and b"by" in lowered[at:] and links and links[-1] > at:
+        return True
     for each in objects:
         if each > at and lowered[each - 2 if lowered[each - 1] in _ARTICLES else each - 1] in needs.leads:
             return True
-    if b"at" in needs.leads and b"there" in lowered[at : at + 3]:
+    if b"at" in needs.leads and not _PLACES.isdisjoint(lowered[at : at + _NEAR]):
         return True
     if needs.takes_object and any(0 < each - at <= _NEAR + 2 for each in (others if needs.is_firm else links)):
+        return True
+    if needs.may_part and at + 1 in objects:
         return True
     if needs.is_elliptical and (links or any(0 < at - each <= _NEAR for each in others)):
         return True

@@ -13,9 +13,11 @@ RUMOURED = "a rumour or belief"
 PAST = "no longer so"
 ASKED = "a question"
 SUPPOSED = "conditional"
+INFORMAL = "said to be informal"
 
 _REASONS = (("negation", NEGATED), ("rumour", RUMOURED), ("condition", SUPPOSED), ("plan", PLANNED))
 _QUESTION = re.compile(r"""\?["'”’)\s]{0,4}$""")
+_HEDGING = re.compile(r"[^,;ECnz]{0,6}z[dxa]{1,3}|,?[c;][^,;C]{0,8}?b[dxa]{1,3}|[,<]?a{1,2}(?=[,;>])")
 _CONDITIONS = frozenset(("if", "unless", "whether", "in case", "assuming", "provided that", "suppose"))
 
 
@@ -25,10 +27,12 @@ def marks_between(parse: Parse, start: int, end: int, tags: str = "") -> set[str
     return {mark for chunk in chunks if not tags or chunk.tag in tags for mark in chunk.word.marks}
 
 
-def doubt(parse: Parse, site: Site, clause: Clause | None, other: int) -> str | None:
+def doubt(parse: Parse, site: Site, clause: Clause | None, other: int, *, can_end: bool) -> str | None:
     """The reason to withhold what a cue says of `other`, if there is one. `clause` is the one that says it."""
     if clause and _QUESTION.search(parse.text):
         return ASKED
+    if _is_hedged(parse, site, other):
+        return INFORMAL
     if site.at != site.start or not clause or clause.verb != site.at:
         marks = marks_between(parse, site.start, site.at)
         if not clause:
@@ -42,7 +46,7 @@ def doubt(parse: Parse, site: Site, clause: Clause | None, other: int) -> str | 
             return reason
     if other > site.at and any(chunk.word.text == "or" for chunk in parse.chunks[max(0, site.start - 1) : other + 2]):
         return (clause and clause_doubt(parse, clause)) or SUPPOSED
-    if site.cue.kind == "noun" and _comes_to_nothing(parse, site):
+    if site.cue.kind == "noun" and _comes_to_nothing(parse, site, can_end):
         return PLANNED
     if not clause or has_lapsed(parse, clause):
         return None
@@ -67,11 +71,20 @@ def has_lapsed(parse: Parse, clause: Clause) -> bool:
     return any(parse.text.startswith("since", each.start) for each in times)
 
 
-def _comes_to_nothing(parse: Parse, site: Site) -> bool:
-    verb = next((clause for clause in parse.clauses if clause.start <= site.at < clause.verb), None)
-    return verb is not None and (
-        "failing" in parse.chunks[verb.verb].word.marks or clause_doubt(parse, verb) is not None
-    )
+def _comes_to_nothing(parse: Parse, site: Site, can_end: bool) -> bool:
+    verb = parse.predicate_of(site.at)
+    if verb is None:
+        return False
+    marks = parse.chunks[verb.verb].word.marks
+    return ("failing" in marks and not (can_end and "stopping" in marks)) or clause_doubt(parse, verb) is not None
+
+
+def _is_hedged(parse: Parse, site: Site, other: int) -> bool:
+    """In "informally advises Tolvex", "as an informal advisor" and "advises Tolvex, though that is informal"."""
+    start = site.own_clause.group if site.own_clause else site.start
+    end = max(site.at, other) + 1
+    aside = _HEDGING.match(parse.tags, end)
+    return "hedge" in marks_between(parse, start, aside.end() if aside else end)
 
 
 def clause_doubt(parse: Parse, clause: Clause) -> str | None:
@@ -144,7 +157,7 @@ def _shares_auxiliaries(parse: Parse, clause: Clause, sibling: Clause) -> bool:
 def _governed_doubt(parse: Parse, clause: Clause, governor: Clause) -> str | None:
     is_gerund = parse.chunks[clause.verb].word.form & VerbForm.GERUND
     marks = parse.chunks[governor.verb].word.marks
-    if ("continuing" if is_gerund else "achieving") in marks:
+    if not marks.isdisjoint(("continuing", "stopping") if is_gerund else ("achieving",)):
         return clause_doubt(parse, governor)
     return RUMOURED if "rumour" in marks else PLANNED
 

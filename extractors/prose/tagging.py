@@ -34,7 +34,7 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
             chunk.tag, chunk.word = "R", lexicon.words["specialist"]
         elif word.text == "see" and last.tag in ",<;:" and following.tag == "E":
             chunk.tag = "j"
-        elif word.text in ("there", "here") and settled and _takes_place(settled[-1]) and following.tag != "p":
+        elif word.text in ("there", "here") and _takes_place(settled) and following.tag != "p":
             settled.append(Chunk("p", chunk.start, chunk.start, lexicon.words["at"]))
             chunk.tag = "E"
         elif tag == "s":
@@ -43,8 +43,10 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
         elif "possessor" in word.marks and _is_owned(chunk, following):
             settled.append(chunk)
             chunk = Chunk("s", chunk.end, chunk.end)
+        elif word.text in ("get", "gets", "got") and following.tag in "dE":
+            chunk.tag = "H"
         elif word.verb_tag and tag not in "bh" and _is_verb(chunk, last, following):
-            if not _is_modifier(chunk, settled, following):
+            if not (_is_modifier(chunk, settled, following) or _is_described(text, chunk, settled)):
                 chunk.tag = word.verb_tag
         elif tag == "x" and not word.verb_tag and _must_be_verb(text, chunk, last, settled):
             chunk.tag, chunk.word = "V", _SOME_VERB
@@ -75,8 +77,10 @@ def _is_job(text: str, chunk: Chunk, settled: list[Chunk], preposition: str) -> 
     return is_predicate and text.endswith(endings.get(preposition, ()), 0, chunk.end)
 
 
-def _takes_place(chunk: Chunk) -> bool:
-    cues = chunk.word.verb_cues + chunk.word.noun_cues
+def _takes_place(settled: list[Chunk]) -> bool:
+    """Whether a "there" that comes next is where something is done: "works there", "runs sales there"."""
+    chunk = next((each for each in reversed(settled[-3:]) if each.tag != "x"), _EDGE)
+    cues = [cue for cue in chunk.word.verb_cues + chunk.word.noun_cues if cue.takes_object or chunk is settled[-1]]
     return chunk.tag != "b" and any("at" in cue.prepositions and cue.kind != "state" for cue in cues)
 
 
@@ -95,6 +99,14 @@ def _is_modifier(verb: Chunk, settled: list[Chunk], following: Chunk) -> bool:
     opener = next((each for each in reversed(settled[-4:]) if each.tag != "x"), _EDGE)
     is_adverbial = bool(settled) and settled[-1].tag == "x" and settled[-1].word.tag == "a"
     return is_adverbial or (following.tag == "R" and (opener.tag == "s" or opener.word.text in ("a", "an")))
+
+
+def _is_described(text: str, verb: Chunk, settled: list[Chunk]) -> bool:
+    """Whether a bare verb is the noun that ends a phrase: "her early work in oils"."""
+    if verb.word.form != VerbForm.BASE or len(settled) < 2 or settled[-1].tag != "x":
+        return False
+    is_singular = settled[-2].tag == "s" or settled[-2].word.text in ("a", "an")
+    return is_singular and text[settled[-1].end - 1] != "s"
 
 
 def _with_long_titles(chunks: list[Chunk]) -> list[Chunk]:
@@ -150,7 +162,9 @@ def _is_verb(chunk: Chunk, last: Chunk, following: Chunk) -> bool:
     has_preposition = following.tag != "o" and any(following.word.text in cue.prepositions for cue in word.verb_cues)
     if is_noun:
         takes_object = following.tag == "d" or (following.tag == "E" and (word.tag == "k" or not following.ref))
-        return (last.tag == "t" and has_object) or (last.tag in "ECn" and (takes_object or has_preposition))
+        return (last.tag == "t" and (has_object or has_preposition)) or (
+            last.tag in "ECn" and (takes_object or has_preposition)
+        )
     if last.tag in "ECkxR>":  # a plural subject, or a longer noun such as "the Tolvex finance team"
         return has_object or has_preposition or (last.tag in "EC" and following.tag in "Ca,;")
     return last.tag in "n,;:t" or last.word.lemma == "help"
@@ -175,7 +189,7 @@ def _with_descriptions(text: str, chunks: list[Chunk], own_noun: str) -> list[Ch
             if merged and merged[-1].word.text in ("the", "this"):
                 chunk = Chunk("E", merged.pop().start, chunk.end, _THIS)
         elif ends_phrase and chunk.word.types and chunk.tag in "kR":
-            size = 2 if len(merged) > 1 and merged[-1].word.text in ("final", "whole", "actual") else 1
+            size = 2 if len(merged) > 1 and "emphatic" in merged[-1].word.marks else 1
             if merged and merged[-size].tag == "d" and merged[-size].word.text in ("the", "this"):
                 chunk = Chunk("E", merged[-size].start, chunk.end, chunk.word)
                 del merged[-size:]

@@ -31,6 +31,9 @@ class Timer:
         self._site = site
         self._clause = clause
         self._last = max(last, site.at)
+        predicate = self._parse.predicate_of(site.at) if site.cue.kind == "noun" else None
+        if predicate and "stopping" in self._parse.chunks[predicate.verb].word.marks:  # "her time at Tolvex ended"
+            self._clause, self._last = predicate, predicate.verb
 
     def moment(self) -> Timing:
         """When something that cannot end took place."""
@@ -152,7 +155,7 @@ class Timer:
         if verb is None and clause.kind is Kind.PARTICIPLE and clause.sibling:  # "joined Tolvex, reporting to Ila"
             is_start = "beginning" in parse.chunks[clause.sibling.verb].word.marks
             return Change.STARTS if is_start else Change.NONE
-        if verb is None or (verb.verb > site.at and parse.tags[verb.verb] != "G"):
+        if verb is None or (verb.verb > site.at and parse.tags[verb.verb] != "G" and verb.verb != self._last):
             return Change.NONE
         word = parse.chunks[verb.verb].word
         is_purpose = verb is clause.governor and parse.tag(clause.group - 1) == "t" and word.lemma != "cease"

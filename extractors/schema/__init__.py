@@ -69,6 +69,10 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     elliptical: tuple[str, ...] = ()  # those of the above that may leave their object unsaid: "she left"
     setting_of: dict[str, tuple[str, ...]] = {}  # where that relation is stated, these prepositions lead to a target
     also_ends: tuple[str, ...] = ()  # ties that a page's subject loses with this one
+    not_named: tuple[
+        str, ...
+    ] = ()  # its loose wording does not reach a name with such words: joining a party is no job
+    jointly: bool = False  # whoever it is done "with" does it too
     one_at_a_time: bool = False  # a dated new target ends the one before
     presence: tuple[str, ...] = ()  # on the target's page, whoever did one of these is a source: "spoke"
     absence: tuple[str, ...] = ()  # and whoever is said to have done or been one of these is not: "absent"
