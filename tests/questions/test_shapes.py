@@ -42,10 +42,58 @@ def test_an_answer_quotes_the_sentence_that_meets_the_condition(reply_to):
     assert (answer.quote.page, answer.quote.text) == ("oren", "Restores harpsichords at weekends.")
 
 
-def test_a_word_that_tells_no_answers_apart_is_reported_and_not_applied(reply_to):
-    reply = reply_to("Which wizards report to Ila?")
+def test_a_word_that_may_be_mere_wording_is_reported_and_not_applied(reply_to):
+    reply = reply_to("Who reports to Ila organisationally?")
     assert sorted(answer.slug for answer in reply.answers) == ["oren", "sam-a"]
-    assert "'wizards'" in reply.warnings[0]
+    assert "'organisationally'" in reply.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which of Ila's reports is in Oslo?",
+        "Who in oslo reports to Ila?",
+        "Ila's reports from oslo",
+        "Which wizards report to Ila?",
+        "Ila's vegetarian reports",
+        "Which of Ila's reports knits?",
+        "Which of Oren's reports juggles?",
+    ],
+)
+def test_a_condition_that_nobody_meets_gives_no_answers(answers_to, question):
+    assert answers_to(question) == ""
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Which of Tolvex's investors has founded a company?", "wen"),
+        ("Which of Ila's reports manages anyone?", "oren"),
+        ("Which of Ila's reports has never attended a meeting?", "sam-a"),
+        ("Which employee of Tolvex attended the Spring Offsite?", "ila pia"),
+        ("Who attended the Capacity Review but skipped the Spring Offsite?", "oren"),
+        ("Common investors of Tolvex and Zibbet", "norrow"),
+    ],
+)
+def test_a_second_relation_picks_among_the_answers(answers_to, question, expected):
+    assert answers_to(question) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("people with an advisory role at Tolvex", "sam-b"),
+        ("Who has invested money in Quarn?", "wen"),
+        ("I want to meet the founder of Zibbet", "wen"),
+        ("Who is above Pia's manager?", "ila"),
+        ("Pia has a manager. Who does that person report to?", "ila"),
+        ("Wen backs several firms. Who advises those?", "sam-b"),
+        ("Other companies funded by the same people as Quarn", "tolvex"),
+        ("Who advises the firms Ila sued?", None),
+    ],
+)
+def test_each_step_is_taken_once(answers_to, question, expected):
+    assert answers_to(question) == expected
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import get, post
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 
 from graphsvc.api.calling import Caller, slug_in
 from graphsvc.service.overview import Overview, overview
@@ -24,19 +24,19 @@ from graphsvc.service.walks import (
 
 
 @post("/v1/query", status_code=200, sync_to_thread=True)
-def post_query(service: Caller, data: Query) -> Reply:
+def post_query(service: Caller, data: JSONBody[Query]) -> Reply:
     """Answer a `question` in plain words, or run a `plan` from an earlier reply, edited or not."""
     return ask(service, data)
 
 
 @post("/v1/walk", status_code=200, sync_to_thread=True)
-def post_walk(service: Caller, data: WalkQuery) -> Walked:
+def post_walk(service: Caller, data: JSONBody[WalkQuery]) -> Walked:
     """Follow steps from a page: `>relation` along an edge, `<relation` against it, `<>` any. `+` repeats a step."""
     return walk(service, data)
 
 
 @post("/v1/path", status_code=200, sync_to_thread=True)
-def post_path(service: Caller, data: PathQuery) -> Paths:
+def post_path(service: Caller, data: JSONBody[PathQuery]) -> Paths:
     """The best paths between two pages. Stated relations come before plain links, and hubs are avoided."""
     return find_paths(service, data)
 

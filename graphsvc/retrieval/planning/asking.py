@@ -69,10 +69,13 @@ def _last_noun(sentence: Sentence, cues: list[Cue], mentions: list[Mention], sta
             break
         if head and at < head.end:
             continue
+        if head and sentence.plural(at - 1) and any(each.start == at + 1 for each in mentions):
+            break  # "which people call Ila ..."
         here = [cue for cue in cues if cue.at == at]
         nouns = [cue for cue in here if cue.namings or (cue.noun and not head)]
         # "What funds Tolvex" and "which firms fund it" have a verb here.
-        has_object = head or any(each.start == sentence.after_word(at + 1) for each in mentions)
+        ends = [at + 1, *(cue.end for cue in here if cue.verb and at > start)]
+        has_object = head or any(each.start == sentence.after_word(end) for each in mentions for end in ends)
         if nouns and not (has_object and any(cue.verb for cue in here)):
             head = max(nouns, key=lambda cue: (cue.end, not cue.guessed))
         elif not word.mark and not all(cue.guessed for cue in here):

@@ -8,6 +8,7 @@ import heapq
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.finishing import finish
 from graphsvc.retrieval.planning.growing import Growth
 from graphsvc.retrieval.planning.joining import join_readings
@@ -28,6 +29,11 @@ class Search:
         self.limit = _MAX_COST  # the caller may lower it as readings come
         self._wording = wording
         self._omitted = omission_costs(wording)
+        self._cues = list(wording.cues)
+        # In "which founder of A started B?" the head is a step of the first condition only.
+        twice = len({each.start for each in wording.mentions if each.sure}) > 1
+        if (head := wording.head) and twice and wording.texts[head.end] in english.PREPOSITIONS:
+            self._cues.append(head._replace(namings=()))
         self._order = count()
         self._agenda: list[tuple[float, int, bool, Reading]] = []
 
@@ -57,7 +63,7 @@ class Search:
                 yield mention.cost + _AMBIGUOUS * (len(pages) > 1), Reading.of(mention._replace(pages=pages))
 
     def _grow(self, cost: float, reading: Reading) -> None:
-        for cue in self._wording.cues:
+        for cue in self._cues:
             start, end = (cue.end, reading.left) if cue.end <= reading.left else (reading.right, cue.start)
             omitted = self._omitted[end] - self._omitted[start]
             free = not reading.used & cue.mask and (cue.at != self._wording.asker or reading.bare)

@@ -19,6 +19,9 @@ from graphsvc.retrieval.vectors import Vectors
 
 FEW_ANSWERS = 200  # up to this many are all read; of more, only those that search finds
 _MAX_READ = 5000
+_SAMPLE = 10
+_LABEL_LENGTH = 40
+_OWN_KEYS = ("title", "type")
 RULE = "condition"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSE_END = re.compile(r"[,;()]|\b(?:and|but|with|while)\b")
@@ -55,6 +58,17 @@ def bearing_out(
     return _by_meaning(said, text, vectors) if vectors and not needed else {}
 
 
+def is_field_value(graph: Graph, text: str, types: frozenset[str]) -> bool:
+    """Whether the frontmatter of some page of these types has the words, as `role: Engineer` has "engineers"."""
+    terms = [word for word in split_words(spell(text)) if not word.function]
+    for hit in find(graph, text, None, types=types, limit=_SAMPLE):
+        fields = msgspec.json.decode(graph.db.execute("SELECT fields FROM details WHERE node = ?", (hit.id,)).get)
+        values = (value for key, value in fields.items() if key not in _OWN_KEYS and isinstance(value, str))
+        if any(len(value) < _LABEL_LENGTH and len(_held(terms, value)) == len(terms) for value in values):
+            return True
+    return False
+
+
 def _verbal(term: Word, at: int, terms: list[Word]) -> bool:
     return term.stem in english.LIGHT_VERBS or (at == 0 and len(terms) > 1 and term.text != term.stem)
 
@@ -85,7 +99,7 @@ def _sentences(graph: Graph, node: int, path: list[Triple]) -> Iterator[Evidence
     tags, fields = graph.db.execute("SELECT tags, fields FROM details WHERE node = ?", (node,)).get
     yield Evidence(row.page, row.line, row.title, RULE)
     for key, value in (msgspec.json.decode(fields) | {"tags": msgspec.json.decode(tags)}).items():
-        if value and key not in ("title", "type"):
+        if value and key not in _OWN_KEYS:
             yield Evidence(
                 row.page, row.line, f"{key}: {', '.join(map(str, value)) if isinstance(value, list) else value}", RULE
             )

@@ -45,7 +45,8 @@ class Cue(NamedTuple):
 def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
     cues: list[Cue] = []
     for at, word in enumerate(words):
-        if word.named or word.mark is Mark.DATE:
+        wished = at > 1 and words[at - 1].plain == "to" and words[at - 2].mark is Mark.PADDING  # "I want to meet"
+        if word.named or word.mark is Mark.DATE or (wished and english.SPEAKERS & {each.text for each in words[:at]}):
             continue
         if word.function:
             key: Stems = (english.stem("have"),) if word.text in english.HAVE or word.text == "whose" else (word.text,)
@@ -58,7 +59,10 @@ def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
             cues += cues_for(words, at, end, lexicon.senses.get(key, []), lexicon.namings.get(key, []))
         if not any(each.noun for each in lexicon.senses.get((word.stem,), ())):
             cues += cues_for(words, at, at + 1, _derived(word.stem, lexicon), [])
-    return cues
+    # The words of a key such as `home_port` are one step where they stand together.
+    keys = [cue for cue in cues if any(each.unsure and not each.cost for each in cue.senses)]
+    keys = [cue for cue in keys if all(word.content for word in words[cue.start : cue.end])]
+    return [cue for cue in cues if not any(key.mask != cue.mask == key.mask & cue.mask for key in keys)]
 
 
 def with_objects(words: list[Word], cues: list[Cue]) -> list[Cue]:
@@ -68,7 +72,9 @@ def with_objects(words: list[Word], cues: list[Cue]) -> list[Cue]:
     wider = []
     for cue in cues:
         verbs = tuple(sense for sense in cue.senses if not sense.noun)
-        if (noun := nouns.get(cue.end)) and verbs and texts[noun.end] in ("with", "together", "alongside"):
+        same = texts[cue.end : cue.end + 3] == ["by", "the", "same"]
+        noun = nouns.get(cue.end + 3 * same)
+        if noun and verbs and (same or texts[noun.end] in ("with", "together", "alongside")):
             wider.append(cue._replace(end=noun.end, senses=verbs, namings=()))
         elif (noun := nouns.get(cue.end + 2)) and cue.senses and texts[cue.end + 1] in english.POSSESSIVES:
             wider.append(cue._replace(end=noun.end, namings=()))
@@ -88,6 +94,8 @@ def cues_for(
         senses = [
             each for each in senses if each.unsure or (each.gerund == gerund if each.noun else not (gerund and namings))
         ]
+    if at and words[at - 1].plain == "who" and not all(sense.noun for sense in senses):
+        namings = []
     if namings:
         spans[at, end] = {}
     for sense in senses:

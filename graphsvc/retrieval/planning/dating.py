@@ -6,16 +6,15 @@ from graphsvc.index.when import is_date
 from graphsvc.records import Period
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Plan
-
-_END = "~"  # sorts after every month and day
+from graphsvc.retrieval.planning.ranges import END, check_period, overlaps
 
 
 def within_dates(graph: Graph, plan: Plan, paths: dict[int, list[Triple]]) -> dict[int, list[Triple]]:
     if not (plan.dated or plan.ended or plan.before or plan.after or plan.pick):
         return paths
     for field, period in (("dated", plan.dated), ("ended", plan.ended)):
-        if period and not is_date(period):
-            raise InvalidInput(f"plan.{field}: {period[:40]!r} is not a date. Write 2026, 2026-03 or 2026-03-14.")
+        if period:
+            check_period(period, f"plan.{field}")
     spans = _spans(graph, paths)
     kept = dict(spans)
     if plan.dated:
@@ -70,23 +69,23 @@ def _date_of_place(graph: Graph, node: int) -> str | None:
 
 def _within(day: str | None, period: str) -> bool:
     """A date that is less precise than the period counts if it holds the period."""
-    return day is not None and (day.startswith(period) or period.startswith(day))
+    return day is not None and overlaps(day, day, period)
 
 
 def _is_before(span: Period, other: Period) -> bool:
     if span.since and other.since and not _within(span.since, other.since):
         return span.since < other.since
-    return span.ended and (other.since is None or (span.until or "") <= other.since + _END)
+    return span.ended and (other.since is None or (span.until or "") <= other.since + END)
 
 
 def _is_after(span: Period, other: Period) -> bool:
     mark = other.since or other.until
     if span.since and mark:
-        return span.since > mark + _END or (other.since is None and span.since >= mark)
-    return not span.ended or (span.until or "") > (other.until or mark or "") + _END
+        return span.since > mark + END or (other.since is None and span.since >= mark)
+    return not span.ended or (span.until or "") > (other.until or mark or "") + END
 
 
 def _order(spans: list[Period], *, latest: bool) -> tuple[str, str] | None:
     if latest:
-        return max(((span.until or ("" if span.ended else _END), span.since or "") for span in spans), default=None)
-    return min(((span.since or "", span.until or _END) for span in spans if span.since or span.ended), default=None)
+        return max(((span.until or ("" if span.ended else END), span.since or "") for span in spans), default=None)
+    return min(((span.since or "", span.until or END) for span in spans if span.since or span.ended), default=None)

@@ -4,7 +4,8 @@ from graphsvc.index.graph import Graph
 from graphsvc.index.when import is_date
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Plan
-from graphsvc.retrieval.walk_steps import Hop, Move, Repeat, Step, read_steps
+from graphsvc.retrieval.planning.ranges import THROUGH, limits_of, read_plan_steps
+from graphsvc.retrieval.walk_steps import Hop, Move, Repeat, Step
 
 _VERBS = {"list": "Find", "count": "Count", "yes_no": "Check"}
 _TIMES = {"now": "", "past": " (formerly)", "ever": " (at any time)"}
@@ -21,6 +22,11 @@ def describe(graph: Graph, plan: Plan) -> str:
     if names := dict.fromkeys(repr(each.name) for each in plan.candidates):
         sentence += f" {' and '.join(names)} may mean several pages: choose from the candidates."
     return sentence
+
+
+def _period(period: str) -> str:
+    first, last = limits_of(period)
+    return f"between {first} and {last}" if first != last else f"{'on' if len(first) > 7 else 'in'} {first}"
 
 
 class _Teller:
@@ -44,8 +50,8 @@ class _Teller:
             plan.start and plan.type and f"of type {plan.type}",
             others and f"other than {self.titles(others, ' and ')}",
             plan.having and f"where the page bears out {plan.having!r}",
-            plan.dated and f"dated {plan.dated}",
-            plan.ended and f"ended in {plan.ended}",
+            plan.dated and f"dated {plan.dated.replace(THROUGH, ' to ')}",
+            plan.ended and f"ended {_period(plan.ended)}",
             plan.before and f"before {self._bound(plan.before)}",
             plan.after and f"after {self._bound(plan.after)}",
             plan.pick and f"only the {plan.pick}",
@@ -62,7 +68,7 @@ class _Teller:
         return self._steps(self.titles(start, " or "), steps) if steps else self.titles(start, " or ")
 
     def _steps(self, start: str, steps: list[str | Step]) -> str:
-        hops = read_steps(self._graph, steps, self._plan.when)
+        hops = read_plan_steps(self._graph, steps, self._plan.when)
         return ", then ".join(self._hop("that" if position else start, hop) for position, hop in enumerate(hops))
 
     def _hop(self, near: str, hop: Hop) -> str:
@@ -71,7 +77,7 @@ class _Teller:
             return f"the {'oldest' if hop.moves[0].forward else 'newest'} in the line of {near}"
         text = " or ".join(self._move(near, move, hop.type) for move in hop.moves)
         if time == "past" or any(map(ends.can_end, hop.moves)):
-            text += _TIMES.get(time, f" ({'on' if len(time) > 7 else 'in'} {time})")
+            text += _TIMES[time] if time in _TIMES else f" ({_period(time)})"
         return text + _REPEATS[hop.repeat]
 
     def _move(self, near: str, move: Move, kind: str | None) -> str:

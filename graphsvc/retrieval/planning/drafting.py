@@ -1,6 +1,7 @@
 """From the best reading of a question to its plan."""
 
 from graphsvc.retrieval.planning.english import Mark
+from graphsvc.retrieval.planning.lexicon import ASKED, LOOSE
 from graphsvc.retrieval.planning.mentions import CERTAIN, Mention
 from graphsvc.retrieval.planning.plan import MAX_STARTS, Branch, Candidate, Form, Plan
 from graphsvc.retrieval.planning.readings import Join, Link, Reading
@@ -11,6 +12,7 @@ from graphsvc.retrieval.planning.words import spelled
 from graphsvc.retrieval.walk_steps import Repeat, Step
 
 _MAX_CANDIDATES = 20
+_FOR_GOOD = {"ex", "former", "longer", "anymore"}
 _TO_THE_END = {Mark.TRANSITIVE, Mark.FINAL}
 
 
@@ -23,6 +25,10 @@ class Draft:
         last = self._links[-1].sense if self._links else None
         self._change = last and last.change
         moments = [each for each in wording.moments if not reading.covers(each.end - 1)]
+        if last and moments and not self._change:  # "hired" may mean "employs", but not with a date
+            senses = (each for cue in wording.cues if cue.at == self._links[-1].at for each in cue.senses)
+            plain = (each for each in senses if each.change == "starts" and each.cost <= LOOSE + ASKED)
+            self._change = next((each.change for each in plain if each.move.relation == last.move.relation), None)
         self._tenses = Tenses(wording, reading, [each for each in moments if not self._dates_answers(each)], when)
         self._repeats = self._repeated()
         self._spanning = self._bound(moments)
@@ -55,15 +61,28 @@ class Draft:
             plan.then = [self._step(link) for link in reading.links]
             plan.type = plan.type or (None if reading.links else reading.only)
         if reading.role and reading.links:
-            plan.also.append(Branch([], [Step(str(reading.role.reversed), "ever")]))
+            self._require(reading.role)
         if reading.checks and self._wording.asker is None:
             plan.form = "yes_no"
         self._leave_out(wanted)
+        if plan.when == "past" and len(self._links) == 1 and _FOR_GOOD.intersection(self._wording.texts):
+            plan.without.append(Branch(plan.start, [Step(str(self._links[0].move), "now")]))  # who came back
         return plan
+
+    def _require(self, role: Link) -> None:
+        """A step that the answers can take to any page at all, or that they cannot."""
+        when = "ever" if role.sense and role.sense.noun else self._tenses.when(role) or "ever"
+        branches = self._plan.without if self._denial_of(role) else self._plan.also
+        branches.append(Branch([], [Step(str(role.move.reversed), when)]))
+
+    def _denial_of(self, role: Link | None) -> list[int]:
+        before = range(max(0, role.at - 2), role.at) if role else ()
+        return [at for at in before if self._wording.words[at].mark is Mark.NOT]
 
     def _branch(self, chain: Reading) -> Branch:
         assert chain.mention is not None
-        steps: list[str | Step] = [*chain.mention.steps, *map(self._step, chain.links)]
+        lead_in = [Step(each, "ever") if self._plan.when == "past" else each for each in chain.mention.steps]
+        steps: list[str | Step] = [*lead_in, *map(self._step, chain.links)]
         mention = chain.mention
         # Beside another condition, "at the board meeting" is any of the meetings so called.
         if self._reading.parts and not chain.bare and mention.type in self._wording.ends.events:
@@ -72,7 +91,7 @@ class Draft:
 
     def _step(self, link: Link) -> str | Step:
         text = f"{link.move}{self._repeats.get(link.at, '')}"
-        when = self._when(link)
+        when = self._when(link) or ("ever" if self._plan.when == "past" else None)  # a founding never ends
         reached = self._wording.ends.far_types(link.move)
         step = Step(text, None if when == self._plan.when else when, None if reached == {link.only} else link.only)
         return step if step.when or step.type else text
@@ -93,7 +112,9 @@ class Draft:
         else:
             span = range(max((other.right for other in parts if other.right <= part.left), default=0), part.right)
         return any(
-            wording.words[at].mark is Mark.NOT and wording.asking(at) and not self._reading.covers(at) for at in span
+            wording.words[at].mark is Mark.NOT and wording.asking(at) and not self._reading.covers(at)
+            for at in span
+            if at not in self._denial_of(self._reading.role)
         )
 
     def _repeated(self) -> dict[int, Repeat]:

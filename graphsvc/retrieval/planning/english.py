@@ -49,7 +49,7 @@ _IRREGULAR: dict[str, str] = {form: verb for verb, forms in _DATA["irregular"].i
 @lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
     """Drop inflection only: `founded` and `founds` meet, while `founder` and `foundation` stay apart."""
-    word = _IRREGULAR.get(word, word)
+    written, word = word, _IRREGULAR.get(word, word)
     if len(word) > 4 and word.endswith(("ies", "ied")):
         return word[:-2]
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
@@ -58,7 +58,9 @@ def stem(word: str) -> str:
         word = word[:-3]
     elif _REGULAR_PAST.fullmatch(word):
         word = word[:-1] if word.endswith("eed") else word[:-2]
-    return _trim(word)
+    word = _trim(word)
+    # "Theme" is not "them", nor "Ines" "in".
+    return word + "e" if word != written and (word in PREPOSITIONS or word in OBJECTS) else word
 
 
 def verb_of(noun: str) -> str | None:
@@ -120,6 +122,10 @@ FUNCTION_WORDS = frozenset[str]().union(
 )
 LIGHT_VERBS = frozenset(map(stem, _class("light_verbs")))
 CAUSING = _class("causing")
+HOLDING = frozenset(map(stem, _class("holding")))
+RECEIVING = frozenset(map(stem, _class("receiving")))
+MISSING = frozenset(map(stem, _class("missing")))
+COLOUR = frozenset(map(stem, _class("colour")))
 SETTLING = frozenset(map(stem, _class("settling")))
 LEADING = frozenset(map(stem, _class("leading")))
 RANKS = LEADING.union(map(stem, _class("ranks")))

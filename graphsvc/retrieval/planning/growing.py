@@ -13,6 +13,7 @@ MAX_LINKS = 4
 UNSPOKEN = 0.45
 _ROLE = 0.3
 _NEW_TYPE = 0.4
+_OTHER_PREPOSITION = 0.4
 _VERB_ON_VERB = 0.5
 _OFF_SCHEMA = 1.2
 
@@ -28,18 +29,30 @@ class Growth:
         self._cue = cue
 
     def beside(self, place: Place) -> Iterator[Option]:
-        yield from self._as_label(place.as_label, _ROLE + ASKED)
+        described = place.after_with and self._inner.predicates
+        yield from self._as_label(0 if described else place.as_label, _ROLE + ASKED)
+        if self._inner.links and (end := place.indefinite_object):
+            yield from self._as_condition(place, end)
+            return
+        if place.touches and self._inner.opens_with_verb and not place.joined:
+            # "Invested money in" says one thing twice.
+            again = [each.cost for each in self._cue.senses if each.move == self._inner.links[-1].move.reversed]
+            yield from ((cost, self._covered) for cost in sorted(again)[:1])
         if place.joined and self._inner.inner:
             yield from self._in_parallel(self._inner.inner, place)
         if len(self._inner.links) < MAX_LINKS and not self._inner.checks:
             yield from self._as_step(place)
             for naming in self._cue.namings:
                 shared = place.sharing is not None and place.sharing.names_middle
-                yield from self._unspoken(naming, place.detachment, shared=shared)
+                for cost, reading in self._unspoken(naming, place.detachment, shared=shared):
+                    # A preposition that names the relation is to be preferred to a guess.
+                    other = place.prepositional and reading.links[-1].move.relation not in place.prepositional
+                    yield cost + CLOSE * bool(other), reading
 
     def as_head(self) -> Iterator[Option]:
         """The cue says what the answers are."""
-        yield from self._as_label(0, 0)
+        if not (self._inner.bare and self._cue.guessed):
+            yield from self._as_label(0, 0)
         if len(self._inner.links) < MAX_LINKS:
             for naming in self._cue.namings:
                 yield from self._unspoken(naming, 0, shared=False)
@@ -67,7 +80,17 @@ class Growth:
                     yield sense.cost / 2 + strain * (1.5 if self._ends.reach(last, reading.types) else 0.3), reading
                 elif sense.cost <= (LOOSE if titled else ASKED) and reach.edges and not self._cue.namings:
                     cost = sense.cost + 1.5 * strain + (0 if titled else _ROLE + role_strain)
-                    yield cost, reading._replace(role=sense.move)
+                    yield cost, reading._replace(role=Link(sense.move, self._cue.at, reach.types, sense))
+
+    def _as_condition(self, place: Place, end: int) -> Iterator[Option]:
+        """With any object at all, a verb picks among its subjects: "which of them has founded a firm?"."""
+        covered = self._inner.covering(self._cue._replace(end=end))
+        kinds = {each.type for cue in self._wording.nouns if cue.end == end for each in cue.namings}
+        for sense in self._cue.senses:
+            move = sense.move.reversed if place.by_agent else sense.move
+            reach = None if sense.noun else self._ends.reach(move, covered.types)
+            if reach and (not kinds or kinds & reach.types):
+                yield sense.cost + reach.cost, covered._replace(role=Link(move, self._cue.at, reach.types, sense))
 
     def _as_step(self, place: Place) -> Iterator[Option]:
         sharing = None if self._inner.returns else place.sharing
@@ -76,11 +99,16 @@ class Growth:
             strain += _VERB_ON_VERB * (is_subject and not sense.noun and not place.on_left and self._inner.is_clause)
             # In "draws a salary from X" the first verb has no noun for an object: the two are one idiom.
             strain += _VERB_ON_VERB * (not sense.noun and place.touches and self._inner.opens_with_verb)
+            if sense.noun and place.prepositional and sense.move.relation not in place.prepositional:
+                strain += _OTHER_PREPOSITION
+            # In "talks with X present", "with" only opens the phrase that follows.
+            strain += _VERB_ON_VERB * (self._wording.texts[self._cue.at] == "with" and place.before_predicate)
             if sense.shape is Shape.THERE_AND_BACK:
                 yield from self._along([sense.move, sense.move.reversed], sense, strain)
                 continue
             if sharing and not (sense.noun and sharing.verbs_only):
-                likely = sense.move.reversed if sense.noun and sharing.names_middle else sense.move
+                middle_does_it = sharing.passive or (sense.noun and sharing.names_middle)
+                likely = sense.move.reversed if middle_does_it else sense.move
                 yield from self._along([likely, likely.reversed], sense, strain + sharing.there_and_back)
                 yield from self._along([likely.reversed, likely], sense, strain + sharing.there_and_back + 0.15)
                 strain += sharing.once
@@ -94,10 +122,21 @@ class Growth:
         # Turning a verb round in a full question would answer some other question.
         turned = 0.35 if sense.unsure and not sense.noun else 0.7 if sense.noun or not asked else 1.9
         yield from self._along([natural.reversed] * times, sense, strain + turned)
+        if not fitting and self._wording.wants_somebody and self._inner.bare and sense.cost <= ASKED:
+            yield from self._through_work(natural, sense, strain)
         if asked and not (fitting or sense.cost or sense.unsure):
             # The question is clear though the schema has no place for it. Its plan will find nobody.
             link = Link(natural, self._cue.at, self._ends.far_types(natural), sense)
             yield strain + _OFF_SCHEMA, self._covered.extended([link], self._inner)
+
+    def _through_work(self, move: Move, sense: Sense, strain: float) -> Iterator[Option]:
+        """A person stands for their work: "who has reviewed Ila?" asks who reviewed Ila's papers."""
+        if self._ends.is_own(move.relation) and self._inner.types <= self._ends.persons:
+            for first, _, rarity in self._ends.unspoken(self._inner.types, self._ends.far_types(move.reversed)):
+                meant = first == self._inner.role.move if self._inner.role else first.relation != move.relation
+                if meant and (reach := self._ends.reach(first, self._inner.types)):
+                    work = self._inner.extended([Link(first, self._inner.left, reach.types, None)], self._inner)
+                    yield from Growth(self._wording, work, self._cue)._along([move], sense, strain + UNSPOKEN + rarity)
 
     def _along(self, moves: list[Move], sense: Sense, strain: float) -> Iterator[Option]:
         links: list[Link] = []
@@ -121,13 +160,18 @@ class Growth:
             return  # a firm's "customers" are firms, but that does not say how they are tied to it
         last = inner.links[-1].move if inner.links else None
         cost = UNSPOKEN + naming.cost + strain + 0.3 * (goal == inner.types)
+        by = self._wording.text_before(inner.left) == "by"  # "papers by Ila" are not those that cite her
         for move, types, rarity in self._ends.unspoken(inner.types, goal):
+            unsuited = by and self._ends.is_own(move.relation) and not move.relation.endswith("_by")
             links = [Link(move, at, types, None, None if naming.vague else naming.type)]
             if shared:
                 links.append(Link(move.reversed, at, inner.types, None))
             # "The papers of the author of X", or "of the author Ila", are those that the author wrote.
-            usual = move == inner.role or move.reversed == last
-            yield cost + (-CLOSE if usual else rarity), self._covered.extended(links, inner)
+            usual = (inner.role and move == inner.role.move) or move.reversed == last
+            yield (
+                cost + (-CLOSE if usual else rarity) + _OTHER_PREPOSITION * unsuited,
+                self._covered.extended(links, inner),
+            )
 
     def _in_parallel(self, shared: Reading, place: Place) -> Iterator[Option]:
         """Two relations with one page: "founded or advises X"."""

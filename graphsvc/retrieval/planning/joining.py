@@ -66,7 +66,10 @@ def _kind_of_list(wording: Wording, phrase: Reading, gap: list[str]) -> Join:
 def _checked(wording: Wording, name: Reading, phrase: Reading) -> Iterator[Option]:
     """The name is the answer that is put forward: "does Ila work at X?", "when did she join X?"."""
     asked = wording.yes_or_no or wording.asks in ("when", "how")
-    if name.types <= phrase.types and not phrase.parts and (asked or wording.asker is None):
+    # Beside a sure name, a word that is also some title makes no statement.
+    stray = phrase.mentions[0].sure and not name.mentions[0].sure
+    stated = wording.asker is None and not stray
+    if name.types <= phrase.types and not phrase.parts and (asked or stated):
         yield 0 if asked else _STATEMENT, Reading.joining(Join.ALL, name, phrase, name.types)
 
 

@@ -1,5 +1,6 @@
 """The words that a reading leaves out: padding, a condition on the answers, or a reason to refuse the reading."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphsvc.retrieval.planning import english
@@ -11,6 +12,7 @@ from graphsvc.retrieval.planning.verbs import unread_verb
 from graphsvc.retrieval.planning.wording import Wording
 
 _OPENS_CONDITION = english.RELATIVES | english.AUXILIARIES | {"and", "but"}
+_OPENS_QUALIFIER = {"in", "from", "at", "with"}
 _OPENS_ASIDE = {"so", "because", "since"}
 _MAX_LEFT = 7
 _MAX_LEFT_BESIDE_DOUBTFUL_NAME = 2
@@ -37,10 +39,13 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
         if not _any_verb_would_do(wording, reading):
             return None
         left.remove(verb)
-    if len(left) > _tolerance(wording, reading, left):
+    if drops_inner_verb(wording, reading) or len(left) > _tolerance(wording, reading, left):
         return None
     required = _conditions(wording, reading, left, light)
-    optional = [at for at in left if at not in required]
+    relations = {link.move.relation for link in reading.all_links}
+    echoes = {cue.at for cue in wording.cues if any(each.move.relation in relations for each in cue.senses)}
+    required = sorted({*required, *_qualifiers(wording, reading, [at for at in left if at not in echoes])})
+    optional = [at for at in left if at not in required and at not in echoes and not _in_verb(wording, reading, at)]
     for link in reading.all_links[-1:]:
         if link.sense and _names_rank(wording, link):
             # No other member is the CEO, but "runs" may mean no more than the relation does.
@@ -104,9 +109,62 @@ def _conditions(wording: Wording, reading: Reading, left: list[int], light: list
             found.append(at)
     found = sorted(found + [at for at in light if at + 1 in found])
     if len(found) == 1 and not (words[found[0]].capital or wording.yes_or_no):
-        # One plain word is as often a vague noun, as in "the outfits that ...", unless it follows "is".
-        return [] if english.AUXILIARIES.isdisjoint(texts[last + 1 : found[0]]) else found
+        # One plain word is as often a vague noun, as in "the outfits that ...", unless it is the predicate.
+        verbless = all(not link.sense or link.sense.noun for link in reading.links) and found[0] == last + 1
+        only_verb = verbless and wording.asks == "which" and english.DO.isdisjoint(texts)
+        return [] if english.AUXILIARIES.isdisjoint(texts[last + 1 : found[0]]) and not only_verb else found
     return found
+
+
+def drops_inner_verb(wording: Wording, reading: Reading) -> bool:
+    """Whether it reads "the firms that Ila sued" as "Ila's firms"."""
+    name = reading.mention
+    if not name or not reading.links or not is_inflected(wording.texts[name.end]):
+        return False
+    if name.end not in _unread(wording, reading) or wording.words[name.end].stem in english.LIGHT_VERBS:
+        return False
+    noun = wording.before_word(name.start)
+    noun -= wording.texts[noun] in english.RELATIVES
+    first = reading.links[0]
+    return (
+        first.at == noun
+        and wording.words[noun].content
+        and len(wording.ends.unspoken(frozenset([name.type]), first.types)) > 1
+    )
+
+
+def _in_verb(wording: Wording, reading: Reading, at: int) -> bool:
+    """Whether the word stands where only the verb's phrase can: "who *has a seat* on X?"."""
+    named = min(each.start for each in reading.mentions)
+    if reading.bare or wording.asker is None or not wording.wants_somebody or not wording.asker < at < named:
+        return False
+    return wording.text_after(wording.asker + 1) not in english.BE | english.PREPOSITIONS | {"s"}
+
+
+def _qualifiers(wording: Wording, reading: Reading, left: list[int]) -> Iterator[int]:
+    """Words that narrow the answers though no verb says so: "her reports in oslo", "which retired advisers"."""
+    words, texts = wording.words, wording.texts
+    last = reading.used.bit_length() - 1
+    outer = reading.links[-1].at if reading.links else None
+    nouns = {cue.start for cue in (wording.head, *wording.cues) if cue and cue.noun and reading.covers(cue.at)}
+    verbs = {link.at for link in reading.all_links if link.sense and not link.sense.noun}
+    nouns = {at for at in nouns if words[at].content and at not in verbs}
+    # Whatever else people are called after "which" says what kind they are.
+    if not wording.head and reading.types <= wording.ends.persons and wording.asks in ("which", "how"):
+        nouns |= {at + 1 for at in left if wording.before_word(at) == wording.asker or texts[at - 1] == "many"}
+    nouns &= {wording.head.start if wording.head else outer, reading.left}
+    cued = {cue.at for cue in wording.cues}
+    for at in left:
+        placed = (
+            (at > last + 1 or at - 2 == wording.asker)
+            and texts[at - 1] in _OPENS_QUALIFIER
+            and not reading.covers(at - 1)
+        )
+        end = next(each for each in range(at + 1, len(words) + 1) if each not in left)
+        verb = at - 1 == wording.asker and wording.wants_somebody
+        describes = end in nouns and at not in cued and not verb and words[at].stem not in english.COLOUR
+        if placed or (describes and (words[at - 1].function or at == 0 or wording.text_before(at) == "how")):
+            yield from range(at, end)
 
 
 def _tolerance(wording: Wording, reading: Reading, left: list[int]) -> int:
@@ -130,4 +188,5 @@ def _any_verb_would_do(wording: Wording, reading: Reading) -> bool:
     """Whether the schema leaves one relation that could lead to the type that is asked for."""
     if not (reading.inner and wording.head) or reading.links[-1].sense or reading.links[-1].at != wording.head.at:
         return False
-    return len(wording.ends.unspoken(reading.inner.types, reading.types)) == 1
+    again = Mark.OTHER in wording.marks and reading.doubles_back  # "which other firms do its advisers help?"
+    return again or len(wording.ends.unspoken(reading.inner.types, reading.types)) == 1

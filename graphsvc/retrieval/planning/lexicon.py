@@ -83,6 +83,8 @@ class Lexicon:
     def _add_type(self, name: str, ends: Ends) -> None:
         def add(words: Iterable[str], cost: float, *, vague: bool = False) -> None:
             for word in words:
+                if _particles(word) and english.LIGHT_VERBS.issuperset(_stems(word)):
+                    continue  # with its particle dropped, a "stand-up" would be any "stands"
                 self.namings[_stems(word)].append(Naming(name, cost, vague, is_gerund(word)))
 
         add([name], 0, vague=name in ends.persons)  # "the person in charge" may be a team
@@ -150,7 +152,7 @@ class Lexicon:
         if not parts:
             return
         linked = words[-1] in english.PREPOSITIONS and words[-1] != "by"
-        holder = along if linked else against
+        holder = along if linked and not is_past(parts[-1]) else against  # a `member_of`, but a place `located_in`
         agent = words[-1] == "by" or any(verb_of(stem(part)) for part in parts)
         doer = against if agent and not linked else along
         senses = [Sense(holder, True, unsure=True), Sense(doer, False, unsure=True)]
@@ -163,6 +165,9 @@ class Lexicon:
             self.glosses[part] = (stem(part),)
         for key, cost in keys.items():
             self.senses[key] += [sense._replace(cost=cost) for sense in senses]
+        if agent and not linked and len(parts) == 1:  # a trainee is one who is trained
+            verb = verb_of(stem(parts[0])) or stem(parts[0])
+            self.senses[stem(verb + "ee"),].append(Sense(along, True, CLOSE, unsure=True))
         if words[0] in english.PREPOSITIONS:
             self.senses[words[0],].append(Sense(along, False, _PREPOSITION + LOOSE, stative=True, unsure=True))
 

@@ -8,7 +8,7 @@ from extractors.dates import MONTHS
 from extractors.names import name_words
 from graphsvc.index.graph import Graph
 from graphsvc.index.tails import TAIL_WORDS
-from graphsvc.retrieval.planning.english import MARKS, slips_of
+from graphsvc.retrieval.planning.english import MARKS, is_past, slips_of
 from graphsvc.retrieval.planning.lexicon import Lexicon
 from graphsvc.retrieval.planning.mentions import CERTAIN, LIKELY, POSSIBLE, Mention, Named
 from graphsvc.retrieval.planning.names import Names
@@ -48,7 +48,9 @@ def _is_plain_word(words: list[Word], mention: Mention) -> bool:
     definite = words[mention.start - 1].text == "the"
     relational = definite and [word.text for word in words[mention.end : mention.end + 1]] == ["of"]
     part = len(mention.span) == 1 and (relational or (mention.cost > LIKELY and not definite))
-    return words[mention.start].lower and (part or mention.pages[0].title[:1].islower())
+    verb = len(mention.span) == 1 and is_past(words[mention.start].text)
+    grammar = all(word.lower and (word.function or word.text in _MARK_WORDS) for word in words[slice(*mention[:2])])
+    return words[mention.start].lower and (part or grammar or verb or mention.pages[0].title[:1].islower())
 
 
 class _Finder:

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning.chains import Search
-from graphsvc.retrieval.planning.conditions import FEW_ANSWERS, bearing_out
+from graphsvc.retrieval.planning.conditions import FEW_ANSWERS, bearing_out, is_field_value
 from graphsvc.retrieval.planning.decisions import Topic
 from graphsvc.retrieval.planning.drafting import Draft, form_of
+from graphsvc.retrieval.planning.ends import Types
 from graphsvc.retrieval.planning.english import Mark
-from graphsvc.retrieval.planning.leftovers import Leftovers, leftovers_of
+from graphsvc.retrieval.planning.leftovers import Leftovers, drops_inner_verb, leftovers_of
 from graphsvc.retrieval.planning.lexicon import ASKED
 from graphsvc.retrieval.planning.mentions import CERTAIN, LIKELY
 from graphsvc.retrieval.planning.paraphrases import paraphrased
@@ -58,7 +59,7 @@ def _plan(
     if described := dated_mention(graph, wording) or (stated and topic.mention(graph, vectors)):
         wording.settle_on(described)
     if (best := _best_reading(wording, vectors)) and (plan := Draft(wording, best[0], when).plan()):
-        warnings += _add_condition(graph, wording, plan, best[1])
+        warnings += _add_condition(graph, wording, plan, best[0].types, best[1])
         return plan
     if plan := currency_plan(graph, wording) or listing_plan(wording):
         return plan
@@ -72,7 +73,7 @@ def _plan(
 
 def _best_reading(wording: Wording, vectors: Vectors | None) -> tuple[Reading, Leftovers] | None:
     """The cheapest reading that leaves out nothing that matters."""
-    search, partial = Search(wording), None
+    search, partial, bare = Search(wording), None, False
     for cost, reading in search.readings():
         search.limit = min(search.limit, cost + _RUNNER_UP)
         if reading.doubt > LIKELY and cost > (
@@ -82,14 +83,19 @@ def _best_reading(wording: Wording, vectors: Vectors | None) -> tuple[Reading, L
         partial = partial or reading
         if (left := leftovers_of(wording, reading)) is None:
             continue
+        if bare and (any(left) or all(not link.sense or link.sense.cost > ASKED for link in reading.all_links)):
+            break  # only a plain relation, and every word read, outweighs a name that stands alone
         if not reading.bare:
             return (reading, left) if _suits_question_word(wording, reading) else None
         if not any(left):
             return None
-        break
-    if vectors and partial and partial.doubt <= LIKELY and (whole := paraphrased(wording, partial, vectors)):
-        return whole, Leftovers([], [])
-    return None
+        if wording.asker is None or reading.types <= wording.ends.records:
+            break
+        bare = True
+    if not (vectors and partial) or partial.doubt > LIKELY or drops_inner_verb(wording, partial):
+        return None
+    whole = paraphrased(wording, partial, vectors)
+    return whole and (whole, Leftovers([], []))
 
 
 def _suits_question_word(wording: Wording, reading: Reading) -> bool:
@@ -100,16 +106,16 @@ def _suits_question_word(wording: Wording, reading: Reading) -> bool:
     return wording.asks == "when" and (headed or reading.types <= wording.ends.events)
 
 
-def _add_condition(graph: Graph, wording: Wording, plan: Plan, left: Leftovers) -> list[str]:
-    """Words that may be mere colour become a condition only where they tell some answers from others."""
+def _add_condition(graph: Graph, wording: Wording, plan: Plan, types: Types, left: Leftovers) -> list[str]:
+    """Words that may be mere colour become a condition where they tell some pages from others."""
     text = spelled([wording.words[at] for at in sorted(left.required + left.optional)])[:MAX_HAVING]
     if left.required:
         plan.having = text
-    elif left.optional and len(paths := run_plan(graph, plan, None).paths) > 1:
+    elif left.optional and (paths := run_plan(graph, plan, None).paths):
         kept = bearing_out(graph, paths, text, None, every_word=True) if len(paths) <= FEW_ANSWERS else {}
-        if 0 < len(kept) < len(paths):
+        if 0 < len(kept) < len(paths) or (not kept and is_field_value(graph, text, types)):
             plan.having = text
-        elif not kept:
+        elif not kept and len(paths) > 1:
             return [f"{text!r} was not taken as a condition on the answers. To require it, set the plan's `having`."]
     return []
 

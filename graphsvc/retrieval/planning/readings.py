@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from graphsvc.retrieval.planning.cues import Cue
@@ -38,7 +39,7 @@ class Reading(NamedTuple):
     join: Join = Join.ALL
     links: tuple[Link, ...] = ()
     only: str | None = None  # the type that the question asks of the joined parts
-    role: Move | None = None  # one that the pages reached must be able to make: "which *advisers* attended"
+    role: Link | None = None  # a step that the pages reached must be able to take: "which *advisers* attended"
     inner: "Reading | None" = None  # as it was before its last step
     behind: float = 0  # the worth of the words that it read before it moved on to a pronoun
 
@@ -62,7 +63,8 @@ class Reading(NamedTuple):
     def key(self) -> object:
         """Of readings with one key, only the cheapest can lead to the best reading of the whole."""
         origin = self.mention[:2] if self.mention else len(self.parts)
-        return self.left, self.right, self.types, origin, self.role, self.links[-1].move if self.links else None
+        last = self.links[-1].move if self.links else None
+        return self.left, self.right, self.types, origin, self.role and self.role.move, last
 
     @property
     def bare(self) -> bool:
@@ -83,6 +85,12 @@ class Reading(NamedTuple):
         return [link for chain in self.chains() for link in chain.links]
 
     @property
+    def predicates(self) -> bool:
+        """Whether it can follow "with" to describe a noun: "a stake in X", "X as their owner"."""
+        sense = self.links[-1].sense if self.links else None
+        return sense is not None and (not sense.noun or (self.inner is not None and self.inner.left == self.left))
+
+    @property
     def is_clause(self) -> bool:
         """Whether it is a subject and its verb, such as "Ila founded", with no noun yet to stand for what follows."""
         if not self.inner or self.inner.left != self.left or not (sense := self.links[-1].sense):
@@ -94,6 +102,11 @@ class Reading(NamedTuple):
         if not self.links or not (sense := self.links[-1].sense):
             return False
         return not sense.noun and self.links[-1].at == self.left
+
+    @property
+    def doubles_back(self) -> bool:
+        """Whether some step undoes the one before it."""
+        return any(one.move == other.move.reversed for one, other in pairwise(self.links))
 
     @property
     def returns(self) -> bool:

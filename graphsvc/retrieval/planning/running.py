@@ -6,15 +6,15 @@ from extractors.model import Role
 from graphsvc.errors import InvalidInput, NotFound
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow, Triple
-from graphsvc.index.when import When
 from graphsvc.records import Evidence
 from graphsvc.retrieval.planning.conditions import bearing_out
 from graphsvc.retrieval.planning.dating import within_dates
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Branch, Plan
+from graphsvc.retrieval.planning.ranges import read_plan_steps, time_of
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Visit, Walker
-from graphsvc.retrieval.walk_steps import Repeat, check_type, read_steps
+from graphsvc.retrieval.walk_steps import Repeat, check_type
 
 Paths = dict[int, list[Triple]]
 
@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
 
 
 def run_plan(graph: Graph, plan: Plan, vectors: Vectors | None) -> Outcome:
-    When(plan.when)
+    time_of(plan.when)
     if plan.undecided:
         return Outcome({}, {})
     if plan.type is not None:
@@ -99,7 +99,7 @@ class _Walks:
         return {node: [] for (node,) in rows}
 
     def reach(self, branch: Branch, field: str, among: Paths | None = None) -> Paths:
-        hops = read_steps(self._graph, branch.steps, self._plan.when, f"{field}.steps")
+        hops = read_plan_steps(self._graph, branch.steps, self._plan.when, f"{field}.steps")
         if branch.start:
             starts = map(Visit.at, pages_of(self._graph, branch.start, f"{field}.start"))
             return {visit.id: visit.path() for visit in self._walker.walk(starts, hops)}
@@ -110,6 +110,6 @@ class _Walks:
         return {node: visits[0].path() for node, visits in found.items() if visits}
 
     def onwards(self, paths: Paths) -> Paths:
-        hops = read_steps(self._graph, self._plan.then, self._plan.when, "plan.then")
+        hops = read_plan_steps(self._graph, self._plan.then, self._plan.when, "plan.then")
         visits = self._walker.walk(map(Visit.at, self._graph.nodes(paths).values()), hops)
         return {visit.id: paths[visit.origin.id] + visit.path() for visit in visits}

@@ -35,7 +35,7 @@ class Sentence:
         return self.words[start - 1].clause != self.words[end].clause or any("," in word.gap for word in stretch)
 
     def plural(self, position: int) -> bool:
-        return self.words[position].text.endswith("s")
+        return self.words[position].text.endswith(("s", "people"))
 
     def possessive(self, position: int) -> bool:
         """Whether what is owned starts here: at `'s`, after a bare apostrophe, or after `her`."""

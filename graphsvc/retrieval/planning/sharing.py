@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.wording import Wording
@@ -13,6 +14,7 @@ class Sharing(NamedTuple):
     once: float
     there_and_back: float
     names_middle: bool = False  # "the same manager" is who is shared, where "co-founders" are those who share
+    passive: bool = False  # "funded by the same people"
     verbs_only: bool = False  # "works with Ila", but not "the firm with Ila"
 
 
@@ -21,7 +23,13 @@ def sharing_of(wording: Wording, cue: Cue, left: int) -> Sharing | None:
     words, texts = wording.words, wording.texts
     near = [at for at in range(max(0, cue.start - 3), cue.start) if words[at].mark is Mark.SAME]
     if near and not any(word.content for word in words[near[-1] : cue.start]):
+        if cue.end < left and texts[cue.end] in ("of", "in", "between") and "and" in texts[left:]:
+            return None  # "the common investors of A and B" are each one step away
+        if texts[near[-1]] == "fellow" and texts[cue.end] in english.PREPOSITIONS:
+            return Sharing(0, 0.1)  # "fellow guests at X"
         return Sharing(0.8, 0, names_middle=texts[near[-1]] != "fellow")
+    if "same" in texts[cue.start : cue.end]:
+        return Sharing(0.8, 0, passive=True)
     if texts[cue.end : cue.end + 2] == ["in", "common"]:
         return Sharing(0.8, 0, names_middle=True)
     accompanied = (wording.text_before(left) == "with" and any(each.start == left for each in wording.mentions)) or (

@@ -9,6 +9,7 @@ from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.lexicon import CLOSE, LOOSE
 from graphsvc.retrieval.planning.mentions import LIKELY, POSSIBLE, Mention, Named
 from graphsvc.retrieval.planning.plan import MAX_STARTS, Plan
+from graphsvc.retrieval.planning.ranges import limits_of
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.walk import Visit, Walker
 from graphsvc.retrieval.walk_steps import Repeat, read_steps
@@ -28,7 +29,7 @@ def connection_plan(wording: Wording, when: str | None) -> Plan | None:
             ends.append(mention)
     if len(ends) < 2:
         return None
-    plan = Plan(form="connection", when=wording.moments[0].value if wording.moments else when or "ever")
+    plan = Plan(form="connection", when=limits_of(wording.moments[0].value)[1] if wording.moments else when or "ever")
     plan.start = [slug for mention in sorted(ends[:2]) for slug in starts_of(wording, mention, plan)]
     return plan
 
@@ -100,8 +101,8 @@ def dated_mention(graph: Graph, wording: Wording) -> Mention | None:
             continue
         rows = graph.db.execute(
             "SELECT slug, id, title, type, date FROM nodes INDEXED BY nodes_by_date"
-            " WHERE date >= ?1 AND date < ?1 || '~' AND type = ?2 ORDER BY slug LIMIT ?3",
-            (moment.value, kind, MAX_STARTS + 1),
+            " WHERE date >= ? AND date < ? || '~' AND type = ? ORDER BY slug LIMIT ?",
+            (*limits_of(moment.value), kind, MAX_STARTS + 1),
         )
         if 0 < len(pages := tuple(map(Named._make, rows))) <= MAX_STARTS:
             start, end = min(cue.start, moment.start), max(cue.end, moment.end)

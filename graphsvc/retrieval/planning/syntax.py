@@ -22,6 +22,7 @@ _SUBJECT_OPENERS = english.AUXILIARIES | english.BREAKS | english.THINGS | engli
 _DETERMINERS = english.ARTICLES | english.POSSESSIVES | {"whose", "our", "my", "many", "which"}
 _INSIDE_IDIOM = english.PARTICLES | {"the", "into"}  # "got X off the ground"
 _STAND_INS = english.RELATIVES | english.THINGS | english.SOMEBODY | {"what", "those", "and", "or"}
+_SOMEONE = {"those"} | (english.SOMEBODY | english.THINGS) - english.RELATIVES
 _ENDS_OBJECT = english.BREAKS - {"when", "where", "whatever", "whoever"}
 
 
@@ -66,6 +67,41 @@ class Place:
         words = self._wording.words
         return self.on_left and not any(words[at].content or words[at].text in _STAND_INS for at in self._between)
 
+    @property
+    def after_with(self) -> bool:
+        """Whether the inner phrase follows the cue and "with"."""
+        return self.on_left and self._gap[:1] == ["with"] and not self._wording.possessive(self._right - 1)
+
+    @property
+    def before_predicate(self) -> bool:
+        """Whether the cue follows a noun, and the inner phrase runs straight on into a relation's word."""
+        wording = self._wording
+        follows = any(cue.end == self._cue.start for cue in wording.nouns) and wording.asker is None
+        return follows and any(cue.start == self._right and cue.senses for cue in wording.cues)
+
+    @cached_property
+    def prepositional(self) -> set[str]:
+        """The relations that the preposition after a noun for a type may name: "the people behind X"."""
+        if not (self.on_left and self._cue.namings and self._next in english.PREPOSITIONS):
+            return set()
+        return {each.move.relation for cue in self._wording.cues if cue.at == self._after for each in cue.senses}
+
+    @property
+    def by_agent(self) -> bool:
+        return self._next == "by"
+
+    @property
+    def indefinite_object(self) -> int | None:
+        """Where the question ends, if it does so with this verb and "a firm" or "anything"."""
+        wording, start = self._wording, self._cue.end + self.by_agent
+        asked = wording.asker is not None and wording.asker < self._cue.at and wording.asking(self._cue.at)
+        if self.on_left or not asked or not self._cue.verb or wording.texts[start] not in english.INDEFINITES:
+            return None
+        if wording.text_before(self._left) in english.AUXILIARIES:
+            return None  # the question word is the object already
+        ends = [cue.end for cue in wording.nouns if cue.start == start + 1] or [start + 1]
+        return next((end for end in ends if wording.after_word(end) == NOWHERE), None)
+
     @cached_property
     def sharing(self) -> Sharing | None:
         return sharing_of(self._wording, self._cue, self._left)
@@ -78,7 +114,9 @@ class Place:
         if not self.on_left:
             return 0.2 * (self._next == "of")
         if not self._gap:
-            return _SLIGHT * self._wording.words[self._left].named
+            return _SLIGHT * self._wording.words[self._left].named + 2 * self._verb_likeness() * self._cue.verb
+        if self._gap[-1] in ("which", "whom"):
+            return 0  # "the firm of which ..."
         # "The firms in her portfolio" are the portfolio, where "the firms of her boss" are not the boss.
         return 0.2 if self._gap[0] in ("in", "among") else 0.6 * (self._gap[0] in english.PREPOSITIONS)
 
@@ -92,21 +130,27 @@ class Place:
             owned = wording.texts[before] == "whose" or "their" in self._own
             if owned or (head and before == head.end and wording.possessive(before)):
                 return True, strain
-            return False, strain + self.detachment
+            return False, strain + self.detachment + _WRONG * (self._next == "from" and self._follows_receiving)
         if "as" in self._gap:
             # "Has Ila as manager" leads on from Ila, where "joined X as an adviser" only describes the answer.
-            held = not (english.HAVE | {"with"}).isdisjoint((wording.text_before(self._left), *self._gap))
+            held = any(english.stem(text) in english.HOLDING for text in (wording.text_before(self._left), *self._gap))
+            subject = wording.text_before(self._left) in english.AUXILIARIES
+            if not (held or subject) and self._after == NOWHERE and wording.asker is not None and self._gap[0] == "as":
+                return False, strain + _WRONG  # "who serves X as an adviser?"
             return wording.asker not in self._between, strain + _WRONG * (
                 not held and self._next not in english.PREPOSITIONS
             )
         if self._possessed or wording.asker in self._between or not english.POSSESSIVES.isdisjoint(self._gap):
             return False, strain
+        if not english.HAVE.isdisjoint(self._gap[:1]) and english.BE.isdisjoint(self._gap) and not self.joined:
+            return False, strain  # "Ila has a manager"
         strain += _WRONG if self.joined else self.detachment
         if any(text in english.BE or text in ("a", "an", "the") for text in self._gap):
-            if wording.words[self._right].clause != self._word.clause:
+            apart = wording.pause_between(self._right, self._cue.start) and self._after == NOWHERE
+            if apart or wording.words[self._right].clause != self._word.clause:
                 return False, strain
             # "Is a manager of" leads somewhere, and "is a manager" does not.
-            return True, strain + _WRONG * (self._next not in english.PREPOSITIONS)
+            return True, strain + _WRONG * (self._next not in english.PREPOSITIONS and not self._fronted_preposition)
         inverted = wording.text_before(self._left) in english.BE and wording.texts[self._left - 1] != "the"
         return inverted and self._next in english.PREPOSITIONS, strain  # "who is Ila manager of?"
 
@@ -115,15 +159,40 @@ class Place:
         fronted = (
             not self.on_left and self._wording.texts[(self._wording.asker or 0) - 1] == "by" and self._after == NOWHERE
         )
-        by = (self._next == "by" or fronted) and not sense.stative and not self._word.function
+        received = self._next == "from" and not sense.particles and self._follows_receiving
+        by = (self.by_agent or fronted or received) and not sense.stative and not self._word.function
         strain = _ODD * (not sense.stative and self._looks_like_noun())
         if self.on_left:
-            return by or self._is_done_at(sense), strain + 0.6 * (not _ENDS_OBJECT.isdisjoint(self._gap))
+            stands_in = len(self._gap) > 1 and not _SOMEONE.isdisjoint(self._gap[:2])  # "by someone who ..."
+            strain += 0.6 * (not stands_in and not _ENDS_OBJECT.isdisjoint(self._gap))
+            return by or self._is_done_at(sense), strain + 2 * _WRONG * self._commands
         strain += _WRONG * (by and self._wording.texts[self._after + 1] in english.POSSESSIVES)  # "by its owner"
         if self._refers_back(by):
             return by, strain
         passive = self._passive and not sense.stative
         return not (by or passive), strain + self._subject_strain(by=by, passive=passive)
+
+    @property
+    def _commands(self) -> bool:
+        """As in "summarise X"."""
+        opens = self._cue.start == 0 and self._cue.end == 1 and self._wording.asker is None
+        return opens and self._word.content and not english.is_inflected(self._word.text) and not self._cue.noun
+
+    @property
+    def _fronted_preposition(self) -> bool:
+        """As in "the firm of which Ila is a founder"."""
+        wording = self._wording
+        relative = wording.before_word(self._left)
+        return wording.texts[relative] == "where" or (
+            wording.texts[relative] in ("which", "whom") and wording.texts[relative - 1] in english.PREPOSITIONS
+        )
+
+    @property
+    def _follows_receiving(self) -> bool:
+        """ "Got coaching from" is "was coached by"."""
+        verb = self._wording.before_word(self._cue.start)
+        verb -= self._wording.texts[verb] in english.POSSESSIVES
+        return english.stem(self._wording.texts[verb]) in english.RECEIVING
 
     def _is_done_at(self, sense: Sense) -> bool:
         """In "the firm discussed at X", it is the meeting that discusses."""
@@ -135,12 +204,17 @@ class Place:
     def _refers_back(self, by: bool) -> bool:
         """Whether a verb on the right acts on the inner phrase: "X: who bought it?", "what made X obsolete?"."""
         wording = self._wording
-        if wording.texts[self._after + by] in english.OBJECTS or not english.POSSESSIVES.isdisjoint(self._own):
+        verb = wording.before_word(self._left)
+        owned = not english.POSSESSIVES.isdisjoint(self._own) and wording.texts[verb] not in english.DO | english.HAVE
+        if wording.texts[self._after + by] in english.OBJECTS or owned:
             return True
         if self._pronoun is not None:
             return False
         caused = wording.text_before(self._left) in english.CAUSING and _INSIDE_IDIOM.issuperset(self._gap)
-        return wording.asker in self._between or caused
+        # In "who gave X advice?" the name stands inside the verb's phrase.
+        given = wording.wants_somebody and verb - 1 == wording.asker and wording.words[verb].content
+        given = given and english.ARTICLES.issuperset(self._gap) and not english.is_inflected(self._word.text)
+        return wording.asker in self._between or caused or (given and self._after == NOWHERE)
 
     @cached_property
     def _pronoun(self) -> int | None:

@@ -29,7 +29,9 @@ class Tenses:
                 self._stated.setdefault(link.at, _TIMES[word.mark])
         lasting = [link for link in self._links if wording.ends.can_end(link.move)]
         for moment in moments:
-            if link := self._nearest(moment.start, lasting):
+            clause = wording.words[moment.start].clause
+            near = [link for link in lasting if wording.words[link.at].clause == clause] or lasting
+            if link := self._nearest(moment.start, [each for each in near if each.at not in self._stated] or near):
                 self._stated[link.at] = moment.value
 
     def when(self, link: Link) -> str | None:

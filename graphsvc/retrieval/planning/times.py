@@ -8,19 +8,21 @@ from extractors.dates import MONTHS, find_dates
 from graphsvc.index.when import is_date
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.mentions import POSSIBLE, Mention
+from graphsvc.retrieval.planning.ranges import THROUGH, limits_of
 from graphsvc.retrieval.planning.words import Word
 
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _BOUNDS = {"before": "before", "until": "before", "prior to": "before", "after": "after", "since": "since"}
 _OPENING = re.compile(
-    r"\b(in|on|during|around|as of|as at|back in|at|before|until|prior to|after|since) "
+    r"\b(between|from|in|on|during|around|as of|as at|back in|at|before|until|prior to|after|since) "
     r"(?:(?:the|of|early|mid|late|end|start|beginning|middle|spring|summer|autumn|fall|winter) )*$"
 )
+_RANGE_LINKS = {"to", "through", "until", "till", "-", "–", THROUGH}
 _BEFORE_MONTH = {"in", "during", "last", "this", "since", "before", "after", "until", "of", "from", "the"}
 
 
 class Moment(NamedTuple):
-    """`words[start:end]` give the year, month or day `value`."""
+    """`words[start:end]` give the year, month, day or range `value`."""
 
     start: int
     end: int
@@ -30,13 +32,14 @@ class Moment(NamedTuple):
     @property
     def eve(self) -> str:
         """The last day before it."""
-        return (date.fromisoformat(f"{self.value}-01-01"[:10]) - timedelta(days=1)).isoformat()
+        return (date.fromisoformat(f"{limits_of(self.value)[0]}-01-01"[:10]) - timedelta(days=1)).isoformat()
 
     @property
     def morrow(self) -> str:
         """The first day after it."""
-        later = date.fromisoformat(f"{self.value}-01-01"[:10]) + timedelta(days={4: 366, 7: 31, 10: 1}[len(self.value)])
-        return f"{later.isoformat()[: len(self.value)]}-01-01"[:10]
+        last = limits_of(self.value)[1]
+        later = date.fromisoformat(f"{last}-01-01"[:10]) + timedelta(days={4: 366, 7: 31, 10: 1}[len(last)])
+        return f"{later.isoformat()[: len(last)]}-01-01"[:10]
 
 
 def find_moments(question: str, words: list[Word], mentions: list[Mention], today: date) -> list[Moment]:
@@ -51,7 +54,7 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
         if not taken and (moment := _yearless(words, position, today) or _relative(words, position, today)):
             found.append(moment)
     moments = []
-    for moment in sorted(found):
+    for moment in _with_ranges(words, sorted(found)):
         wider = (
             each for each in mentions if each.end - each.start > moment.end - moment.start and each.cost < POSSIBLE
         )
@@ -61,6 +64,8 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
             continue
         lead = " ".join(word.plain or "?" for word in words[max(0, moment.start - 6) : moment.start]) + " "
         opening = _OPENING.search(lead)
+        if opening and opening[1] in ("between", "from") and THROUGH not in moment.value:
+            opening = None
         # In "at the March meeting" the preposition is the meeting's.
         if not opening or (opening[0].endswith("the ") and any(word.content for word in words[moment.end :][:1])):
             start, bound = moment.start, None
@@ -70,6 +75,43 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
             word.mark = Mark.DATE
         moments.append(moment._replace(start=start, bound=bound))
     return moments
+
+
+def _with_ranges(words: list[Word], moments: list[Moment]) -> list[Moment]:
+    """Two dates as one range: "between 2023 and 2024", "2023-2024", "from March to June 2024"."""
+    joined: list[Moment] = []
+    for second in moments:
+        first = joined[-1] if joined and second.start - joined[-1].end < 2 else None
+        if not first and second.start > 1 and (month := MONTHS.get(words[second.start - 2].plain)):
+            first = Moment(second.start - 2, second.start - 1, f"{second.value[:4]}-{month:02}")
+        if not first or THROUGH in first.value or not _is_range(words, first, second):
+            joined.append(second)
+            continue
+        value = first.value
+        if not any(len(word.text) == 4 and word.text.isdigit() for word in words[first.start : first.end]):
+            value = _in_year_of(value, second.value) if MONTHS.keys() & _texts(words, first) else value
+        if first in joined:
+            joined.pop()
+        joined.append(Moment(first.start, second.end, THROUGH.join(sorted((value, second.value)))))
+    return joined
+
+
+def _is_range(words: list[Word], first: Moment, second: Moment) -> bool:
+    link = words[first.end].plain if first.end < second.start else words[second.start].gap.strip()
+    if link in ("and", "or"):
+        years = first.value.isdigit() and second.value == str(int(first.value) + 1)
+        return years or any(word.plain == "between" for word in words[max(0, first.start - 2) : first.start])
+    return link in _RANGE_LINKS
+
+
+def _texts(words: list[Word], moment: Moment) -> set[str]:
+    return {word.text for word in words[moment.start : moment.end]}
+
+
+def _in_year_of(value: str, end: str) -> str:
+    """A range that starts with no year starts at the last such time before its end."""
+    dated = f"{int(end[:4]) - (len(end) > 4 and value[4 : len(end)] > end[4:])}{value[4:]}"
+    return dated if is_date(dated) else dated[:7]
 
 
 def _yearless(words: list[Word], position: int, today: date) -> Moment | None:
@@ -88,7 +130,7 @@ def _yearless(words: list[Word], position: int, today: date) -> Moment | None:
             )
             first, last = sorted((position, position + offset))
             return Moment(first, last + 1, f"{year}{ending}")
-    if texts[here - 1] not in _BEFORE_MONTH:
+    if texts[here - 1] not in _BEFORE_MONTH and not (texts[here - 1] in ("and", "to") and texts[here - 2] in MONTHS):
         return None
     year = today.year - (month > today.month)
     return Moment(position - (texts[here - 1] in ("last", "this")), position + 1, f"{year}-{month:02}")

@@ -17,11 +17,13 @@ def unread_verb(wording: Wording, reading: Reading, left: list[int]) -> int | No
     left = [at for at in left if not wording.words[at].capital]
     if wording.texts[first] in english.DO:
         return _after_subject(wording, reading, left, first)
+    auxiliary = wording.texts[first] in english.AUXILIARIES
     while wording.texts[first] in english.HAVE:
         first = wording.after_word(first + 1)
     if first in left and first < reading.right:
         return first if _takes_reading_as_object(wording, reading, first) else None
-    if wording.head and wording.texts[first] in english.AUXILIARIES and reading.links and not reading.links[-1].sense:
+    outer = reading.links[-1] if reading.links else None
+    if wording.head and auxiliary and outer and (not outer.sense or (outer.sense.cost and outer.at == wording.head.at)):
         return next((at for at in left if is_past(wording.texts[at]) or wording.texts[at].endswith("ing")), None)
     return None
 
@@ -49,4 +51,5 @@ def _takes_reading_as_object(wording: Wording, reading: Reading, at: int) -> boo
             return outer.sense.noun and between == ["the"] and texts[outer.at + 1] == "of"
     # After "which", an unknown word before an auxiliary is a noun.
     noun = not wording.wants_somebody and not wording.head and texts[at + 1] in english.AUXILIARIES
-    return is_inflected(texts[at]) and not noun
+    adjective = wording.asks == "which" and any(cue.start == at + 1 for cue in wording.nouns)
+    return is_inflected(texts[at]) and not noun and not adjective

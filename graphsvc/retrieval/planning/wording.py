@@ -20,6 +20,7 @@ from graphsvc.retrieval.vectors import Vectors
 
 _PRONOUNS = english.SUBJECTS | english.OBJECTS | english.POSSESSIVES | {"there"}
 _PERSON = {"he", "him", "his", "she", "her"}
+_SEVERAL = {"they", "them", "their", "those", "these"}
 _NO_PERSON = {"it", "its", "those", "these", "there"}
 # What may stand between "before" and a name: "before she joined the ...".
 _LEAD_IN = {*english.SUBJECTS, *map(english.stem, ("the", "to", "at", "join", "leave", "move", "come", "start"))}
@@ -75,10 +76,14 @@ class Wording(Sentence):
 
     def introduces(self, position: int) -> bool:
         """Whether this word's clause brings in something that the question then asks about: "Ila founded a firm."."""
-        clause, nouns = self.clause_of(position), {cue.start for cue in self.nouns}
+        clause, nouns = self.clause_of(position), {cue.start for cue in self.cues if cue.noun}
         indefinites = [at for at in clause if self.texts[at] in english.INDEFINITES]
         if any(self.texts[at] in english.SPEAKERS for at in clause):
             return False
+        several = any(self.plural(at) and (at in nouns or self.texts[at] in english.THINGS) for at in clause)
+        several = several or any(self.texts[at] in ("those", "everyone", "everybody") for at in clause)
+        if several and not _SEVERAL.isdisjoint(self.texts[clause[-1] + 1 :]):
+            return True
         return any(self.texts[at] not in english.ARTICLES or nouns & {at + 1, at + 2} for at in indefinites)
 
     def settle_on(self, mention: Mention) -> None:
@@ -100,7 +105,8 @@ class Wording(Sentence):
         """Such as "it", "her" and "that company"."""
         nouns = {cue.start: cue.end for cue in self.nouns}
         for at, word in enumerate(self.words):
-            if not self.asking(at) or any(cue.start < at < cue.end for cue in self.cues):
+            idiom = word.plain not in _PERSON and any(cue.start < at < cue.end for cue in self.cues)
+            if idiom or not self.asking(at):
                 continue
             if word.plain in ("that", "this", "those", "these") and at + 1 in nouns:
                 yield range(at, nouns[at + 1])

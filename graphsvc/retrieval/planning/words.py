@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from extractors.names import name_words
-from graphsvc.retrieval.planning.english import FUNCTION_WORDS, MARKS, Mark, stem
+from graphsvc.retrieval.planning.english import FUNCTION_WORDS, MARKS, MISSING, Mark, stem
 
 _WORD = re.compile(r"[^\W_]+(?:(?<=\b[A-Za-z])(?:\+\+|#))?")
 _CLAUSE_BREAK = re.compile(r"[?!;\n—]|[.:]\s|\s[-–]+\s")
@@ -96,6 +96,10 @@ def mark_words(words: list[Word], cue_stems: Container[str]) -> None:
                         word.mark = mark
                     break
         position += length
+    for at, word in enumerate(words):
+        # Those who missed a meeting are unknown, but not those of some group who did.
+        if word.mark and word.stem in MISSING and not {"and", "but"}.isdisjoint(texts[max(0, at - 2) : at]):
+            word.mark = Mark.NOT
 
 
 def spelled(words: list[Word]) -> str:
