@@ -19,6 +19,8 @@ MAX_VALUES = 20_000  # once aliases are expanded
 
 _TOO_DEEP = f"frontmatter is nested more than {MAX_DEPTH} deep: flatten it"
 _DEEP_BRACKETS = re.compile(rf"[\[{{]{{{MAX_DEPTH + 1}}}")
+# TOML's parser takes quadratic time on a key of many dotted parts.
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 # Without anchors, deep indents, or collections opened on one line, only brackets can nest far.
 _MAY_BE_LARGE = re.compile(r"&|\n {5}|[-:][ \t]+[-?:]\s|\?\s")
 _YAML = YAMLHandler()
@@ -86,6 +88,8 @@ def read_header(text: str) -> Header:
 
 
 def _read_toml(header: Header, source: str, line: int) -> None:
+    if _DEEP_KEY.search(source):
+        raise PageTooComplex(_TOO_DEEP)
     try:
         whole = load_toml(source)
     except RecursionError:

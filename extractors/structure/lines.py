@@ -1,7 +1,6 @@
 """Finding `Label: value` and `key:: value` in a block."""
 
 import re
-from itertools import islice
 from typing import NamedTuple
 
 from extractors.markdown import Part
@@ -19,6 +18,7 @@ _LOOSE_LABEL = re.compile(
     rf"^([A-Z][A-Za-z]++(?: [A-Za-z]++){{0,2}})(?: [-–—] (?=[A-Z{LINK}])| (?={LINK}++(?:, {LINK}++)++$))(.*)",
     re.MULTILINE,
 )
+_DASH = re.compile(" [-–—] ")
 _LINE_END = re.compile(r"(?<!,)(?<! and)\n|\Z")
 _MOST_LABELS = 200  # in one block; cutting a value out costs a pass over the block's links
 
@@ -64,6 +64,7 @@ def find_labelled(part: Part, *, after_text: bool = False) -> list[Labelled]:
 
 def find_loosely_labelled(part: Part) -> list[Labelled]:
     """`Present — Ila`, or `Present Ila, Oren` with links. They are labels only if the schema knows their words."""
-    text = masked(part) if part.links else part.text
-    found = islice(_LOOSE_LABEL.finditer(text), 0 if part.code else _MOST_LABELS)
+    if part.code or not (_DASH.search(part.text) or (len(part.links) > 1 and not part.text.endswith("."))):
+        return []
+    found = _LOOSE_LABEL.finditer(masked(part))
     return [Labelled(line[1], part.cut(*line.span(2)), *line.span(), False) for line in found]

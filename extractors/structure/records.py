@@ -141,7 +141,9 @@ class _Reader:
             first = line_start  # the lines of a header run together as one paragraph
         before = self.text[max(first, cue.start() - _REACH) : cue.start()]
         subject, is_sure = self.subject(before, cue.start(), is_plain)
-        if subject is None or _OPTIONS.search(before):
+        if _OPTIONS.search(before):
+            subject = self.own
+        if subject is None:
             return
         if kind == "by_this" and not (self.speaks_of_itself and self.is_in_order(subject, is_newer=False)):
             return
@@ -156,6 +158,8 @@ class _Reader:
             claim = Claim(source, relation, target, self.line, said, Rule.RECORD_STATUS, Strength.STRUCTURED)
             if hedge or said.endswith("?"):
                 self.ledger.withhold(claim, f"it is qualified by {hedge[1]!r}" if hedge else "it is a question")
+            elif _OPTIONS.search(before):
+                self.ledger.withhold(claim, "it is one of a choice of statuses")
             elif self.part.done is False:
                 self.ledger.withhold(claim, "its box is not ticked")
             elif self.part.is_struck(cue.start()):
@@ -192,7 +196,7 @@ class _Reader:
             return self.own, False
         if _NO_SUBJECT.search(before) and (self.is_status or len(before.split()) <= 4):
             return self.own, self.is_status or self.part.level < 2
-        return self.own if is_about_this and not is_plain else None, False
+        return self.own if self.is_status or (is_about_this and not is_plain) else None, False
 
     def objects(self, position: int, is_passive: bool, is_plain: bool) -> list[Ref]:
         if _THIS_OBJECT.match(self.text, position) or (self.is_status and _IT.match(self.text, position)):

@@ -60,3 +60,8 @@ def test_a_declared_relation_gets_every_structured_form(edges):
 def test_prose_does_not_turn_round_what_the_record_rule_reads(read):
     claims = read("This ADR has been deprecated in favor of [streams](0009-stream.md).", "adr/0002-poll").claims
     assert {each.source.name for each in claims if each.relation == "supersedes"} == {"0009-stream"}
+
+
+def test_a_choice_of_statuses_is_not_left_for_prose_to_read(read):
+    claims = read("Status: [proposed | accepted | … | superseded by [ADR-9](0009-x.md)]", "adr/0002-poll").claims
+    assert [each.stance for each in claims if each.relation == "supersedes"] == ["withheld"]

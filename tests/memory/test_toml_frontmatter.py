@@ -30,10 +30,10 @@ def test_a_broken_line_costs_no_other():
     assert "TOML" in header.warnings[0].message
 
 
-@pytest.mark.parametrize("depth", [30, 5000])
-def test_deep_nesting_is_refused(depth):
+@pytest.mark.parametrize("line", ["a = " + "[" * 30 + "]" * 30, "a = " + "[" * 5000, "a." * 30_000 + "a = 1"], ids=len)
+def test_deep_nesting_is_refused(line):
     with pytest.raises(PageTooComplex, match="nested"):
-        read_header(f"+++\na = {'[' * depth}{']' * depth}\n+++\n")
+        read_header(f"+++\n{line}\n+++\n")
 
 
 @pytest.mark.parametrize(
