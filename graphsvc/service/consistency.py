@@ -26,9 +26,8 @@ def cycles(graph: Graph) -> Iterator[Finding]:
     successions = networkx.DiGraph([(source, target, {"type": name}) for source, name, target in triples])
     for members in networkx.strongly_connected_components(successions):
         if len(members) > 1:
-            inside = [
-                (source, name, target) for source, target, name in successions.subgraph(members).edges.data("type")
-            ]
+            links = successions.subgraph(members).edges(data=True)
+            inside = [(source, link["type"], target) for source, target, link in links]
             edge = min(graph.edges(inside).values(), key=lambda edge: (edge.source, edge.target))
             slugs = sorted(node.slug for node in graph.nodes(members).values())[:MOST_RELATED]
             message = f"{edge.type} runs in a circle through {', '.join(slugs)}, so none of them is current"
