@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from extractors.schema import NodeType, Relation
 from graphsvc.index.graph import Graph
+from graphsvc.index.restated import is_restated
 from graphsvc.retrieval.planning.examples import example_questions
 from graphsvc.service.core import Service
 
@@ -58,7 +59,8 @@ def _survey(graph: Graph) -> Overview:
 
 def _types(graph: Graph) -> list[TypeOverview]:
     declared = graph.schema.types
-    counts = dict.fromkeys(declared, 0) | dict(graph.db.execute("SELECT type, count(*) FROM nodes GROUP BY type"))
+    rows = graph.db.execute(f"SELECT type, count(*) FROM nodes WHERE NOT {is_restated(graph.schema)} GROUP BY type")
+    counts = dict.fromkeys(declared, 0) | dict(rows)
     types = [
         TypeOverview(name, declared.get(name, NodeType()).description, name in declared, count)
         for name, count in counts.items()

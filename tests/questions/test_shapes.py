@@ -1,5 +1,7 @@
 import pytest
 
+from graphsvc.service.questions import Query, ask
+
 
 @pytest.mark.parametrize(
     ("question", "expected"),
@@ -136,3 +138,14 @@ def test_a_connection_is_answered_with_paths(reply_to):
     assert (reply.plan.form, reply.plan.start) == ("connection", ["wen", "oren"])
     best = [(edge.source, edge.type, edge.target) for edge in reply.answers[0].path]
     assert best == [("wen", "invested_in", "tolvex"), ("oren", "works_at", "tolvex")]
+
+
+def test_a_decision_that_minutes_restate_is_listed_once(open_vault):
+    service = open_vault(
+        {
+            "decisions/tape.md": "---\ntype: decision\ndate: 2026-05-11\n---\n# Copy to tape\n",
+            "meetings/sync.md": "---\ntype: meeting\ndate: 2026-05-11\n---\n## Decisions\n\n- Adopt [[tape]]\n",
+        }
+    )
+    reply = ask(service, Query(question="What was decided on 11 May 2026?"))
+    assert [answer.slug for answer in reply.answers] == ["decisions/tape"]

@@ -35,6 +35,9 @@ def omission_costs(wording: Wording) -> list[float]:
     for at, cost in enumerate(costs):
         if cost and not wording.asking(at):
             costs[at] = min(cost, _INTRODUCTION if wording.introduces(at) else _ASIDE)
+    if wording.head and wording.asker is not None:  # in "which venture firms", the first noun is seldom a step
+        for at in range(wording.asker + 1, wording.head.start):
+            costs[at] = min(costs[at], _ASIDE)
     for mention in wording.mentions:
         first, further = _name_costs(wording, mention)
         for at in mention.span:

@@ -6,6 +6,7 @@ from extractors.model import Role
 from graphsvc.errors import InvalidInput, NotFound
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow, Triple
+from graphsvc.index.restated import is_restated
 from graphsvc.records import Evidence
 from graphsvc.retrieval.planning.conditions import bearing_out
 from graphsvc.retrieval.planning.dating import within_dates
@@ -94,7 +95,9 @@ class _Walks:
         if plan.type is None or plan.steps:
             raise InvalidInput("plan.start: give the slugs to start from, or else a `type` and no steps.")
         rows = self._graph.db.execute(
-            f"SELECT id FROM nodes WHERE type = ? AND role = '{Role.CONTENT}' ORDER BY slug", (plan.type,)
+            f"SELECT id FROM nodes WHERE type = ? AND role = '{Role.CONTENT}'"
+            f" AND NOT {is_restated(self._graph.schema)} ORDER BY slug",
+            (plan.type,),
         )
         return {node: [] for (node,) in rows}
 

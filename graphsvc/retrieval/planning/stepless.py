@@ -1,6 +1,7 @@
 """Questions that name no relation and still have an exact answer: connections, what holds now, and lists by date."""
 
 from graphsvc.index.graph import Graph
+from graphsvc.index.restated import is_restated
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.decisions import line_step
@@ -101,7 +102,8 @@ def dated_mention(graph: Graph, wording: Wording) -> Mention | None:
             continue
         rows = graph.db.execute(
             "SELECT slug, id, title, type, date FROM nodes INDEXED BY nodes_by_date"
-            " WHERE date >= ? AND date < ? || '~' AND type = ? ORDER BY slug LIMIT ?",
+            f" WHERE date >= ? AND date < ? || '~' AND type = ? AND NOT {is_restated(graph.schema)}"
+            " ORDER BY slug LIMIT ?",
             (*limits_of(moment.value), kind, MAX_STARTS + 1),
         )
         if 0 < len(pages := tuple(map(Named._make, rows))) <= MAX_STARTS:
