@@ -8,6 +8,28 @@ from collections.abc import Callable
 from pathlib import Path
 
 
+def keep_trying(attempt: Callable[[], None], taken: type[OSError], seconds: float) -> bool:
+    """Whether an attempt got past the error `taken` in time."""
+    try:
+        attempt()
+    except taken:
+        from tenacity import RetryError, Retrying, retry_if_exception_type, stop_after_delay, wait_random
+
+        retrying = Retrying(
+            retry=retry_if_exception_type(taken), stop=stop_after_delay(seconds), wait=wait_random(0.001, 0.006)
+        )
+        try:
+            retrying(attempt)
+        except RetryError:
+            return False
+    return True
+
+
+def lock_descriptor(descriptor: int, seconds: float) -> bool:
+    """Whether it got the lock, which lasts until the descriptor is closed."""
+    return keep_trying(lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB), BlockingIOError, seconds)
+
+
 class FileLock:
     """Re-entrant. The file is opened for each hold, so it may be deleted between them."""
 
@@ -39,20 +61,4 @@ class FileLock:
 
     def _lock_file(self, deadline: float) -> bool:
         self._descriptor = os.open(self._path(), os.O_RDONLY | os.O_CREAT, 0o666)
-        if self._try_lock():
-            return True
-        from tenacity import Retrying, retry_if_result, stop_after_delay, wait_random_exponential
-
-        return Retrying(
-            retry=retry_if_result(lambda held: not held),
-            stop=stop_after_delay(deadline - time.monotonic()),
-            wait=wait_random_exponential(0.001, max=0.02),
-            retry_error_callback=lambda _: False,
-        )(self._try_lock)
-
-    def _try_lock(self) -> bool:
-        try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
+        return lock_descriptor(self._descriptor, deadline - time.monotonic())

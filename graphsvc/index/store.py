@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import apsw
 
@@ -17,9 +18,18 @@ from graphsvc.index.graph import Cache, Graph
 from graphsvc.index.indexer import MANY_FILES, Extracted, Indexer, PageFilter, Progress, Update
 from graphsvc.locking import FileLock
 from graphsvc.vault import Stamp, Vault
+from graphsvc.vault.files import delete_database
 
 INDEX_FOLDER = f"{STATE_FOLDER}/index"
 _IDLE_CONNECTIONS = 4
+
+
+class _Reader(NamedTuple):
+    """A connection, with the pool and the cache of the file that it has open."""
+
+    db: apsw.Connection
+    idle: list[apsw.Connection]
+    cache: Cache
 
 
 class Index:
@@ -51,9 +61,8 @@ class Index:
 
     @contextmanager
     def reading(self) -> Iterator[Graph]:
-        self.keep_up()
         try:
-            with self._snapshot() as graph:
+            with self._snapshot(self._current_reader()) as graph:
                 yield graph
         except database.DAMAGED as error:
             self.drop()
@@ -62,7 +71,11 @@ class Index:
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Keeps every other thread and process from updating the index. Reads carry on."""
-        if not self._lock.acquire(self._patience):
+        try:
+            is_held = self._lock.acquire(self._patience)
+        except OSError as error:
+            raise _unwritable(error.strerror) from error
+        if not is_held:
             done, total = self.progress
             raise Busy(
                 f"The index is being updated{f' ({done} of {total} files)' if total else ''}. Try again shortly."
@@ -70,7 +83,7 @@ class Index:
         try:
             yield
         except (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError) as error:
-            raise StorageFailure(f"The index in {STATE_FOLDER}/ cannot be written: {error}") from error
+            raise _unwritable(error) from error
         finally:
             self._lock.release()
 
@@ -101,8 +114,13 @@ class Index:
 
     def take_in(self, slugs: Collection[str], extracted: Extracted) -> EdgeChanges:
         """Catch up after a write, and say what that did to the edges."""
-        with self.exclusive(), self._updating(slugs, extracted=extracted) as update, self._snapshot() as before:
-            return compare(before, Graph(self._open(), self._config, {}), update.touched)
+        with self.exclusive():
+            try:
+                with self._updating(slugs, extracted=extracted) as update, self._snapshot(self._reader()) as before:
+                    return compare(before, Graph(self._open(), self._config, {}), update.touched)
+            except database.DAMAGED as error:
+                self._discard()
+                raise StorageFailure("The index was damaged. The next read rebuilds it.") from error
 
     @contextmanager
     def supposing(self, pages: Mapping[str, bytes | None]) -> Iterator[tuple[Graph, EdgeChanges]]:
@@ -114,7 +132,7 @@ class Index:
             try:
                 update = Indexer(db, _Drafts(pages), self._config, self._pages).update(pages, remember_edges=True)
                 after = Graph(db, self._config, {})
-                with self._snapshot() as before:
+                with self._snapshot(self._reader()) as before:
                     changes = compare(before, after, update.touched)
                 yield after, changes
             finally:
@@ -161,13 +179,27 @@ class Index:
                 give_back_memory()
             self.progress = (0, 0)
 
-    @contextmanager
-    def _snapshot(self) -> Iterator[Graph]:
+    def _current_reader(self) -> _Reader:
+        """The file can go between catching up and opening it, and the one in its place may still be empty."""
+        self.keep_up()
+        with suppress(apsw.CantOpenError):
+            reader = self._reader()
+            if self._inode == _inode(self.path) and self._position is not None:
+                return reader
+        with self.exclusive():
+            self.catch_up()
+            return self._reader()
+
+    def _reader(self) -> _Reader:
         idle, cache = self._idle, self._cache
         try:
-            db = idle.pop()
+            return _Reader(idle.pop(), idle, cache)
         except IndexError:
-            db = database.connect(self.path, writable=False)
+            return _Reader(database.connect(self.path, writable=False), idle, cache)
+
+    @contextmanager
+    def _snapshot(self, reader: _Reader) -> Iterator[Graph]:
+        db, idle, cache = reader
         db.execute("BEGIN")
         try:
             yield Graph(db, self._config, cache)
@@ -193,8 +225,7 @@ class Index:
 
     def _discard(self) -> None:
         self.close()
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+        delete_database(self.path)
 
     def _lock_file(self) -> Path:
         self._vault.state_folder()
@@ -217,6 +248,12 @@ class _Drafts:
 
     def read(self, slug: str) -> bytes | None:
         return self.pages[slug]
+
+
+def _unwritable(cause: object) -> StorageFailure:
+    return StorageFailure(
+        f"The index in {STATE_FOLDER}/ cannot be written: {cause}. Check the disk's free space and permissions."
+    )
 
 
 def _inode(path: Path) -> int | None:

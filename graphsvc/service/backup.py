@@ -19,17 +19,19 @@ from graphsvc.service.workspace import Workspace
 from graphsvc.vault import Vault
 from graphsvc.vault.checkpoint import uncommitted
 from graphsvc.vault.command import run_git
-from graphsvc.vault.files import flush
+from graphsvc.vault.files import flush, read_if_present
 from graphsvc.vault.ignore import IGNORE_FILE, enclosing_repository
 from graphsvc.vault.writer import storage_errors
 
 _MANIFEST = "manifest.json"
+_DAMAGED = (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError)
 
 
 class _Repository(Struct):
     folder: str
     ref: str
     commit: str
+    shallow: str  # in a shallow clone, the commits whose parents it lacks
 
 
 class Manifest(Struct):
@@ -44,7 +46,7 @@ class Manifest(Struct):
 
 def backup(workspace: Workspace, destination: Path) -> Manifest:
     """Safe while a server runs: writes wait only while the uncommitted files are copied."""
-    if destination.exists() and not (destination.is_file() and zipfile.is_zipfile(destination)):
+    if destination.exists() and not _is_backup(destination):
         raise InvalidInput(f"{destination} exists and is not a backup. Name another file.")
     with storage_errors("write the backup"), TemporaryDirectory(dir=destination.parent, prefix=".backup-") as scratch:
         partial, bundle = Path(scratch, "backup.zip"), Path(scratch, "bundle").resolve()
@@ -77,14 +79,30 @@ def restore(source: Path, destination: Path) -> Path:
             base = Path(scratch, "restored")
             try:
                 with zipfile.ZipFile(source) as archive:
-                    manifest = msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
+                    manifest = _manifest_of(archive)
                     _unpack(archive, manifest, base)
-            except (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError) as error:
+            except _DAMAGED as error:
                 raise InvalidInput(f"{source} is damaged, or is not a graphsvc backup: {error}") from error
             destination.mkdir(exist_ok=True)
             for entry in base.iterdir():  # the folder itself stays, as it may be a shell's or a mount point
                 shutil.move(entry, destination)
     return destination / manifest.vault
+
+
+def _is_backup(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return bool(_manifest_of(archive))
+    except (OSError, *_DAMAGED):
+        return False
+
+
+def _manifest_of(archive: zipfile.ZipFile) -> Manifest:
+    return msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
+
+
+def _shallow(vault: Vault, work_tree: Path) -> str:
+    return (read_if_present(vault.writer.repository(work_tree).shared_folder / "shallow") or b"").decode()
 
 
 def _survey(vault: Vault) -> tuple[Path, Manifest]:
@@ -98,7 +116,8 @@ def _survey(vault: Vault) -> tuple[Path, Manifest]:
     extras = (root / CONFIG_FILE, root / IGNORE_FILE, token_file(root), token_file(root).with_name(IGNORE_FILE))
     files |= {file for file in extras if file.is_file() and not file.is_symlink()}
     repositories = [
-        _Repository(str(top.relative_to(base)), head.ref, head.commit or "") for top, head in sorted(heads.items())
+        _Repository(str(top.relative_to(base)), head.ref, head.commit or "", _shallow(vault, top))
+        for top, head in sorted(heads.items())
     ]
     present = sorted(str(file.relative_to(base)) for file in files if file.exists())
     deleted = sorted(str(file.relative_to(base)) for file in files if not file.exists())
@@ -111,6 +130,8 @@ def _unpack(archive: zipfile.ZipFile, manifest: Manifest, base: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         bundle = archive.extract(f"history/{number}.bundle", base.parent)
         run_git(folder, "init", "--quiet")
+        if repository.shallow:
+            (folder / ".git/shallow").write_text(repository.shallow)
         run_git(folder, "fetch", "--quiet", "--update-head-ok", bundle, "+refs/*:refs/*", "HEAD")
         if repository.ref != "HEAD":
             run_git(folder, "symbolic-ref", "--", "HEAD", repository.ref)

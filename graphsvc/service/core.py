@@ -78,7 +78,8 @@ class Service:
         if not self.grant.read.covers(slug):
             return None
         vault = self.workspace.vault
-        vault.check_slug(slug)
+        if self.grant.read.private:  # others are not told why a slug is bad: a private page may lie on its path
+            vault.check_slug(slug)
         try:
             data = vault.read(slug)
         except (OSError, TooLarge) as error:
@@ -99,6 +100,8 @@ class Service:
     def write(self, prepare: Callable[[], Changes], message: str) -> Written:
         """Make one commit, all or nothing. `prepare` runs under the vault's lock, so what it reads stays true."""
         with self.workspace.writing() as vault, (index := self.index).exclusive():
+            if not index.ready:  # a build is long enough for a page to be saved after its version was checked
+                index.catch_up()
             changes = prepare()
             for slug, data in changes.items():
                 self.check_writable(slug)
@@ -116,7 +119,7 @@ class Service:
             except StorageFailure as error:
                 edges = EdgeChanges()
                 warnings.append(f"The pages are saved and committed, but their edges are not known yet. {error}")
-        self.workspace.semantics.wake(index)
+            self.workspace.semantics.wake(index)
         listed = [edges.added, edges.removed, edges.changed]
         if max(map(len, listed)) > MAX_LISTED_EDGES:
             warnings.append(

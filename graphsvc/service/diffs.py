@@ -44,7 +44,7 @@ def diff_edges(service: Service, before: str | None, after: str) -> EdgeDiff:
     edited = _shown(service, {slug for slug, _ in old.blobs.items() ^ new.blobs.items()})
     if not edited:
         return EdgeDiff([], [], [], [], [])
-    with _wound_back(service, old, work_trees, len(edited)) as db:
+    with _wound_back(service, old, work_trees, edited) as db:
         pages = _indexed(db, edited)
         db.execute("SAVEPOINT earlier")
         touched = Indexer(db, new, service.config, service.grant.read).update(edited, remember_edges=True).touched
@@ -93,15 +93,20 @@ def _code(text: str) -> str:
 
 
 @contextmanager
-def _wound_back(service: Service, old: Revision, work_trees: list[Path], edited: int) -> Iterator[apsw.Connection]:
-    """The caller's index as it would be at a commit, in a transaction that is thrown away."""
+def _wound_back(service: Service, old: Revision, work_trees: list[Path], edited: set[str]) -> Iterator[apsw.Connection]:
+    """The caller's index as it would be at a commit, in a transaction that is thrown away.
+
+    Pages that git has never held stay as they are now.
+    """
+    with service.workspace.vault.log.reading() as log:
+        held = log.slugs() | old.blobs.keys() | edited
 
     def outdated(db: apsw.Connection) -> set[str]:
-        differing = {slug for slug, _ in old.blobs.items() ^ set(db.execute("SELECT slug, digest FROM files"))}
+        differing = {slug for slug, _ in old.blobs.items() ^ set(db.execute("SELECT slug, digest FROM files"))} & held
         return _shown(service, {slug for slug in differing if _holder(old, slug, work_trees) == old.work_tree})
 
     with service.reading() as graph:
-        in_place = len(outdated(graph.db)) + edited <= _MOST_PAGES_IN_PLACE
+        in_place = len(outdated(graph.db)) + len(edited) <= _MOST_PAGES_IN_PLACE
     with _rolled_back(service) if in_place else _copied(service) as db:
         Indexer(db, old, service.config, service.grant.read).update(outdated(db))
         yield db

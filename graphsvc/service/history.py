@@ -75,8 +75,8 @@ class Checkpoint(Struct):
 class Past:
     """History as one grant sees it.
 
-    A page that is hidden now has no past, a version that was private stays hidden, and commit messages, which
-    can name any page, are replaced for whoever may not read every page.
+    A page that is hidden now has no past under any of its names, a version that was private stays hidden, and commit
+    messages, which can name any page, are replaced for whoever may not read every page.
     """
 
     def __init__(self, service: Service, log: LogReader) -> None:
@@ -136,10 +136,16 @@ class Past:
         service = self._service
         if service.grant.read.private or not service.grant.read.covers(slug):
             return service.grant.read.covers(slug)
-        if service.workspace.vault.stamp(slug):
-            return service.read_file(slug) is not None
-        last = next(self._log.of_page(slug), None)
-        return last is None or self._shows_text(last, last.after or last.before)
+        while not service.workspace.vault.stamp(slug):
+            if (last := next(self._log.of_page(slug), None)) is None:
+                return True
+            if not self._shows_text(last, last.after or last.before):
+                return False
+            moved = self._log.renamed_to(last)
+            if moved is None or not service.grant.read.covers(moved):
+                return True
+            slug = moved
+        return service.read_file(slug) is not None
 
     def _shows_text(self, change: PageChange, blob: str | None) -> bool:
         if blob is None or self._service.grant.read.private:

@@ -1,10 +1,11 @@
 """Reading, writing and deleting whole pages, guarded by their versions."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from graphsvc.errors import InvalidInput, VersionMismatch
+from graphsvc.errors import GraphsvcError, InvalidInput, VersionMismatch
 from graphsvc.index.graph import no_such_page
 from graphsvc.service.core import Changes, Service, Written
 from graphsvc.service.hints import Hint, similar_pages
@@ -45,7 +46,10 @@ def put_page(
         return {slug: data}
 
     written = service.write(prepare, f"Write {slug}")
-    return PageWritten(**asdict(written), hints=similar_pages(service, slug) if created else []), created
+    hints: list[Hint] = []
+    with suppress(GraphsvcError):  # the page is committed, whatever has become of the index
+        hints = similar_pages(service, slug) if created else []
+    return PageWritten(**asdict(written), hints=hints), created
 
 
 def delete_page(service: Service, slug: str, *, if_match: str | None = None) -> Written:

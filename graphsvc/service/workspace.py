@@ -38,6 +38,10 @@ class _Opened:
             index.close()
 
 
+class _Writing(threading.local):
+    opened: _Opened | None = None  # what this thread's write began with
+
+
 class Workspace:
     """Follows edits to `graphsvc.toml`. A server passes a short `patience`, so that callers hear of a long build."""
 
@@ -52,6 +56,7 @@ class Workspace:
         self._opening = threading.Lock()
         self._queue = threading.BoundedSemaphore(MAX_QUEUED_WRITES)
         self._searchers = threading.Semaphore()
+        self._writing = _Writing()
         self._opened = self._open(self._config_stamp())
 
     @property
@@ -89,14 +94,15 @@ class Workspace:
 
     @contextmanager
     def writing(self) -> Iterator[Vault]:
-        """Queue for the vault's one lock."""
+        """Queue for the vault's one lock. The settings stay as they are for its holder, and so does each index."""
         if not self._queue.acquire(blocking=False):
             raise Busy(f"{MAX_QUEUED_WRITES} writes are already waiting. Try again shortly, or send them as a batch.")
         try:
-            vault = self.vault
-            with vault.locked():
-                yield vault
+            with self.vault.locked():
+                self._writing.opened = opened = self._current()
+                yield opened.vault
         finally:
+            self._writing.opened = None
             self._queue.release()
 
     @contextmanager
@@ -117,6 +123,8 @@ class Workspace:
         self._opened.close()
 
     def _current(self) -> _Opened:
+        if self._writing.opened:
+            return self._writing.opened
         stamp = self._config_stamp()
         if stamp != self._opened.stamp:
             with self._opening:

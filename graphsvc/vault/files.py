@@ -41,6 +41,12 @@ def read_if_present(path: Path) -> bytes | None:
         return None
 
 
+def delete_database(path: Path) -> None:
+    """An SQLite file goes with its log, which a new file of the same name would take for its own."""
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
 def state_folder(root: Path) -> Path:
     folder = root / STATE_FOLDER
     if not (folder / ".gitignore").exists():

@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,6 +117,8 @@ class Layout:
                     continue
                 is_folder = entry.is_dir(follow_symlinks=False)
                 if not is_folder and not name.endswith(SUFFIX):
+                    if name.lower().endswith(SUFFIX):
+                        skipped[prefix + name] = f"a page's name ends in {SUFFIX}, in lower case; rename it"
                     continue
                 if (has_rules or is_folder) and rules.ignores(entry.path, is_folder=is_folder):
                     continue
@@ -147,7 +149,8 @@ class Layout:
         path, rules, status = str(mount.folder), enclosing_repository(mount.folder)[1], None
         names = (slug.removeprefix(mount.prefix) + SUFFIX).split("/")
         for depth, name in enumerate(names, 1):
-            rules, path, is_folder = rules.entering(path), f"{path}/{name}", depth < len(names)
+            folder, path, is_folder = path, f"{path}/{name}", depth < len(names)
+            rules = rules.entering(folder)
             if rules.ignores(path, is_folder=is_folder):
                 raise _refusal(slug, "git is told to ignore it; choose another slug or change .gitignore")
             if path + "/" in self._mounted:
@@ -157,6 +160,8 @@ class Layout:
             except FileNotFoundError:
                 status = None
                 continue
+            if not _is_spelled_so(folder, name, status):
+                raise _refusal(slug, f"{name!r} exists in another letter case; spell it as it is on disk")
             if stat.S_ISLNK(status.st_mode):
                 raise _refusal(slug, f"{name!r} is a symbolic link, and those are not followed")
             if not (stat.S_ISDIR if is_folder else stat.S_ISREG)(status.st_mode):
@@ -207,6 +212,21 @@ def _fault_in_name(slug: str) -> str | None:
     if len(encoded) > MAX_SLUG_BYTES or max(map(len, encoded.split(b"/"))) > MAX_NAME_BYTES:
         return f"the limit is {MAX_NAME_BYTES} bytes for a name and {MAX_SLUG_BYTES} for the whole path"
     return None
+
+
+def _is_spelled_so(folder: str, name: str, status: os.stat_result) -> bool:
+    """Where the disk ignores letter case, one file would have many slugs, and git and grants take them for many."""
+    try:
+        if name == name.swapcase() or not os.path.samestat(status, os.lstat(f"{folder}/{name.swapcase()}")):
+            return True
+    except OSError:
+        return True
+    return name in _names_in(folder, os.stat(folder).st_mtime_ns) or name in os.listdir(folder)
+
+
+@lru_cache(maxsize=32)
+def _names_in(folder: str, _mtime_ns: int) -> frozenset[str]:
+    return frozenset(os.listdir(folder))
 
 
 def _refusal(slug: str, reason: str) -> InvalidInput:

@@ -1,32 +1,16 @@
 """Locks that a killed process cannot leave in the way, and that are never taken from a live one."""
 
-import fcntl
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
 from graphsvc.errors import Busy
+from graphsvc.locking import keep_trying, lock_descriptor
 
 _OWNER = "held-by-graphsvc"
-
-
-def _keep_trying(attempt: Callable[[], None], taken: type[OSError], seconds: float) -> bool:
-    try:
-        attempt()
-    except taken:
-        from tenacity import RetryError, Retrying, retry_if_exception_type, stop_after_delay, wait_random
-
-        retrying = Retrying(
-            retry=retry_if_exception_type(taken), stop=stop_after_delay(seconds), wait=wait_random(0.001, 0.006)
-        )
-        try:
-            retrying(attempt)
-        except RetryError:
-            return False
-    return True
 
 
 @cache
@@ -45,7 +29,7 @@ def folder_lock(folder: Path, seconds: float) -> Iterator[None]:
         stack.callback(queue.release)
         descriptor = os.open(folder, os.O_RDONLY)
         stack.callback(os.close, descriptor)
-        if not _keep_trying(lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB), BlockingIOError, seconds):
+        if not lock_descriptor(descriptor, seconds):
             raise busy
         yield
 
@@ -66,7 +50,7 @@ def git_lock(file: Path, seconds: float) -> Iterator[None]:
     """
     lock = f"{file}.lock"
     free_git_lock(file)
-    if not _keep_trying(lambda: os.symlink(_OWNER, lock), FileExistsError, seconds):
+    if not keep_trying(lambda: os.symlink(_OWNER, lock), FileExistsError, seconds):
         raise Busy(
             f"A git command has held {file.name}.lock for over {seconds:g} s. "
             "Let it finish or, if none is running, delete that file from the .git folder."

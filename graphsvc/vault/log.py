@@ -13,7 +13,7 @@ import msgspec
 from graphsvc.config import Config
 from graphsvc.errors import Busy, StorageFailure
 from graphsvc.vault.command import run_git
-from graphsvc.vault.files import digest
+from graphsvc.vault.files import delete_database, digest
 from graphsvc.vault.layout import Layout
 from graphsvc.vault.revisions import contains, head_of, is_file_mode, open_git
 
@@ -39,6 +39,7 @@ CREATE TABLE IF NOT EXISTS changes (
     PRIMARY KEY (slug, number)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS changes_by_commit ON changes (number);
+CREATE INDEX IF NOT EXISTS renames ON changes (renamed_from, number) WHERE renamed_from IS NOT NULL;
 """
 _SELECT = "SELECT number, work_tree, id, author, time, subject, slug, before, after, renamed_from"
 _LOG = (
@@ -85,6 +86,16 @@ class LogReader:
         query = f"{_SELECT} FROM changes JOIN commits USING (number) WHERE number = ? ORDER BY slug"
         return list(map(PageChange._make, self._db.execute(query, (number,))))
 
+    def renamed_to(self, change: PageChange) -> str | None:
+        """The slug to which this change moved the page, if it did."""
+        query = "SELECT slug FROM changes WHERE renamed_from = ? AND number = ? LIMIT 1"
+        slug: str | None = self._db.execute(query, (change.slug, change.number)).get
+        return slug
+
+    def slugs(self) -> set[str]:
+        """Every page that a commit has held."""
+        return {slug for (slug,) in self._db.execute("SELECT DISTINCT slug FROM changes")}
+
     def commits(self, since: float, until: float, author: str | None, start: str | None) -> Iterator[list[PageChange]]:
         """With `start`, from that commit on."""
         last = self._db.execute("SELECT rank, number FROM commits WHERE id = ? LIMIT 1", (start,)).get
@@ -124,7 +135,7 @@ class CommitLog:
                 self._catch_up(db)
                 yield LogReader(db)
         except (apsw.CorruptError, apsw.NotADBError) as error:
-            path.unlink(missing_ok=True)
+            delete_database(path)
             raise Busy("The table of history was damaged and has been dropped. Ask again.") from error
         except apsw.BusyError as error:
             raise Busy("History is being read in by another request. Try again shortly.") from error

@@ -148,3 +148,10 @@ def test_binding_beyond_loopback_without_a_token_is_refused(cli):
 def test_a_bad_token_is_not_made(cli, root, arguments):
     assert cli("token", "create", *arguments).returncode == 2
     assert not token_file(root).exists()
+
+
+def test_a_private_page_does_not_show_as_an_obstacle_on_a_path(client, bearer):
+    token = bearer("reader", "--read", "pub")
+    assert [client.get(f"/v1/pages/pub/{name}.md/x", headers=token).status_code for name in ("diary", "no")] == [
+        404
+    ] * 2

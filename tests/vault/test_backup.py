@@ -45,3 +45,21 @@ def test_a_backup_overwrites_no_other_file(cli, save):
     root = save({"a.md": "text"})
     assert cli("backup", "a.md").returncode == 2
     assert (root / "a.md").read_text() == "text"
+
+
+def test_a_backup_replaces_an_earlier_one_and_no_other_archive(cli, tmp_path):
+    with zipfile.ZipFile(tmp_path / "photos.zip", "w") as archive:
+        archive.writestr("manifest.json", "{}")
+    assert cli("backup", tmp_path / "photos.zip").returncode == 2
+    assert [cli("backup", tmp_path / "b.zip").returncode for _ in range(2)] == [0, 0]
+
+
+def test_a_shallow_clone_can_be_restored(cli, root, write, tmp_path):
+    write({"a": "one"})
+    write({"a": "two"})
+    git(tmp_path, "clone", "--depth=1", root.as_uri(), "shallow")
+    write({"a": "three"}, folder=tmp_path / "shallow")
+    assert cli("backup", "--vault", tmp_path / "shallow", tmp_path / "b.zip").returncode == 0
+    assert cli("restore", tmp_path / "b.zip", tmp_path / "copy").returncode == 0
+    assert git(tmp_path / "copy", "show", "HEAD~:a.md") == "two"
+    git(tmp_path / "copy", "fsck")

@@ -157,3 +157,22 @@ def test_the_commands(cli, save, root):
     assert len(json.loads(cli("revert", "a", "HEAD~1", "--json").stdout)["edges_added"]) == 1
     assert cli("show", "a", "nope").returncode == 2
     assert_sound(root)
+
+
+def test_pages_that_git_has_never_held_are_on_both_sides_of_a_diff(open_vault, write):
+    commit = write({"people/mira": "- works_at [[kesto]]"})
+    service = open_vault({"companies/kesto.md": "# kesto"})
+    diff = diffs.diff_edges(service, None, commit)
+    assert (diff.pages, triples(diff.gained)) == (["people/mira"], [("people/mira", "works_at", "companies/kesto")])
+
+
+def test_a_page_that_turns_private_has_no_past_under_its_former_names(open_vault, write):
+    first = write({"pub/a": "a long enough text"})
+    write({"pub/a": None, "pub/b": "a long enough text"})
+    write({"pub/b": None, "pub/c": "a long enough text"})
+    bot = public_only(open_vault())
+    assert history.page_at(bot, "pub/a", first)
+    write({"pub/c": PRIVATE + "a long enough text"})
+    assert history.operation_log(bot).operations == []
+    with pytest.raises(NotFound):
+        history.page_at(bot, "pub/a", first)

@@ -63,3 +63,32 @@ def test_each_source_commits_to_its_own_repository(save, write, tmp_path):
     assert_sound(tmp_path / "elsewhere")
     with pytest.raises(InvalidInput, match="source"):
         write({"in/plan": "by its other path"})
+
+
+def test_an_extension_in_capitals_is_named(save):
+    vault = Vault(save({"n/Plan.MD": "", "n/plan.mdx": ""}), Config())
+    assert vault.scan() == {}
+    assert list(vault.skipped) == ["n/Plan.MD"]
+
+
+@pytest.mark.parametrize("slug", ["hr/Exit", "HR/exit", "HR/new"])
+def test_a_slug_is_spelled_as_the_files_are_where_the_disk_ignores_case(open_vault, root, monkeypatch, slug):
+    service, lstat = open_vault({"hr/exit.md": "text"}), os.lstat
+
+    def ignoring_case(path, **options):
+        top, found, rest = os.fspath(path).partition(f"{root}/")
+        return lstat(top + found + rest.lower(), **options)
+
+    monkeypatch.setattr(os, "lstat", ignoring_case)
+    assert service.read_file("hr/exit") == b"text"
+    assert service.workspace.vault.stamp(slug) is None
+    with pytest.raises(InvalidInput, match="letter case"):
+        service.write(lambda: {slug: b"other"}, "Write")
+
+
+def test_names_that_differ_in_case_are_two_pages_where_the_disk_tells_them_apart(save, write):
+    root = save({"plan.md": "one"})
+    if (root / "Plan.md").exists():
+        pytest.skip("this disk ignores case")
+    write({"Plan": "two"})
+    assert [Vault(root, Config()).read(slug) for slug in ("plan", "Plan")] == [b"one", b"two"]

@@ -137,11 +137,6 @@ class VectorCache:
                     self._writer.execute("ROLLBACK")
 
 
-def discard(path: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
-
-
 def _as_int8(vector: Floats) -> bytes:
     """A cosine ignores scale, so each vector is stretched over the whole range."""
     stretched: Floats = np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-12)))

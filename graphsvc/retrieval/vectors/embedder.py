@@ -15,11 +15,12 @@ from graphsvc.config.retrieval import EmbeddingConfig
 from graphsvc.index import database
 from graphsvc.index.excerpts import key_of
 from graphsvc.index.graph import Graph
-from graphsvc.retrieval.vectors.cache import VectorCache, discard
+from graphsvc.retrieval.vectors.cache import VectorCache
 from graphsvc.retrieval.vectors.encoder import MODEL_FILES, Encoder, Floats, LocalEncoder
 from graphsvc.retrieval.vectors.loading import Loader, ModelFiles, Unavailable
 from graphsvc.retrieval.vectors.matrix import Matrix
 from graphsvc.vault import Vault
+from graphsvc.vault.files import delete_database
 
 _REMEMBERED_TEXTS = 5000
 _FEW_ROWS = 100
@@ -73,7 +74,7 @@ class Embedder:
                 cache = self._cache
             yield cache
         except database.DAMAGED as error:
-            discard(self.folder() / name)
+            delete_database(self.folder() / name)
             raise Unavailable("the vector cache was damaged, and is being made again") from error
         except (apsw.Error, OSError) as error:
             cause = getattr(error, "strerror", error)
@@ -131,7 +132,7 @@ class Embedder:
         """An endpoint can put another model behind the same name."""
         with self.cache() as cache:
             if not cache.fits(vectors):
-                discard(cache.path)
+                delete_database(cache.path)
                 self._remembered = {}
                 raise Unavailable("the model's vectors have changed length, so all are being made again")
 

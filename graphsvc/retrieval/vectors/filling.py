@@ -14,10 +14,11 @@ from graphsvc.index.fulltext import read_excerpts
 from graphsvc.index.graph import Graph
 from graphsvc.index.store import Index
 from graphsvc.locking import FileLock
-from graphsvc.retrieval.vectors.cache import Keys, discard
+from graphsvc.retrieval.vectors.cache import Keys
 from graphsvc.retrieval.vectors.embedder import Embedder
 from graphsvc.retrieval.vectors.encoder import Floats
 from graphsvc.retrieval.vectors.matrix import Matrix, read_keys
+from graphsvc.vault.files import delete_database
 
 SPARE_VECTORS = 2000
 _BATCH = 64
@@ -60,7 +61,7 @@ class Filler:
                 cache.keep_only(np.concatenate([_keys_in(each) for each in _index_files(index)]), SPARE_VECTORS)
             for other in set(cache.path.parent.glob("*.sqlite")) - {cache.path}:
                 if time.time() - other.stat().st_mtime > _UNUSED_MODEL_SECONDS:
-                    discard(other)
+                    delete_database(other)
         self._added = 0
 
     def _next_texts(self, graph: Graph, matrix: Matrix) -> dict[int, str]:
