@@ -29,15 +29,19 @@ class Chunk(Struct, gc=False):
     is_link: bool = False
 
 
-def read_chunks(text: str, links: list[Link], lexicon: Lexicon, names: KnownNames) -> list[Chunk]:
-    """Words get their default tags here. `tagging.py` then settles those that depend on their neighbours."""
-    fixed = [Chunk("E", link.start, link.end, ref=link.ref, is_link=True) for link in links]
-    fixed += [
-        Chunk("T", start, end)
-        for start, end in time_spans(text)
-        if not any(start < link.end and link.start < end for link in links)
-    ]
-    fixed.sort(key=lambda chunk: -chunk.start)
+def read_chunks(text: str, offset: int, links: list[Link], lexicon: Lexicon, names: KnownNames) -> list[Chunk]:
+    """Words get their default tags here. `tagging.py` then settles those that depend on their neighbours.
+
+    `offset` is where the sentence starts in the text that the links point into.
+    """
+    fixed = [Chunk("E", link.start - offset, link.end - offset, NO_WORD, link.ref, True) for link in reversed(links)]
+    if times := time_spans(text):
+        fixed += [
+            Chunk("T", start, end)
+            for start, end in times
+            if not any(start < each.end and each.start < end for each in fixed)
+        ]
+        fixed.sort(key=lambda chunk: -chunk.start)
     chunks: list[Chunk] = []
     words = lexicon.words
     done = 0
@@ -53,17 +57,22 @@ def read_chunks(text: str, links: list[Link], lexicon: Lexicon, names: KnownName
             done = chunk.end
             chunks.append(chunk)
             continue
-        if not fixed or phrase_end <= fixed[-1].start:
+        if phrase_end > end and (not fixed or phrase_end <= fixed[-1].start):
             end = phrase_end
         done = end
         spelled = text[start:end]
-        word = words.get(spelled) or words.get(" ".join(spelled.lower().split()))
+        word = words.get(spelled)
+        if word and spelled != "-":
+            if word.tag != '"':
+                chunks.append(Chunk(word.tag or "x", start, end, word))
+            continue
+        word = word or words.get(" ".join(spelled.lower().split()))
         if chunks and chunks[-1].end == start and chunks[-1].tag == "x" and spelled[0].isalnum() and not word:
             chunks[-1].end = end  # "$5M"
         elif spelled[0].isupper():
             done = _add_capitalised(chunks, text, Chunk("C", start, end, word or NO_WORD), lexicon, names)
         elif word:
-            if word.tag != '"' and not (spelled == "-" and chunks and chunks[-1].word.text == "ex"):
+            if not (spelled == "-" and chunks and chunks[-1].word.text == "ex"):
                 chunks.append(Chunk(word.tag or "x", start, end, word))
         elif chunks and chunks[-1].tag == "C" and _PARTICLES.match(text, start):
             chunks[-1].end = end

@@ -106,11 +106,9 @@ def _is_definite(parse: Parse, at: int, start: int, clause: Clause | None) -> bo
         return True
     word = parse.chunks[at].word
     is_of_state = "stately" in word.marks and tags[at + 1] in NAMES and parse.tag(start - 1) != "n"
-    if (
-        "s" in tags[start:at]
-        or is_of_state
-        or (word.is_plural and "x" in tags[start:at] and tags[at + 1 : at + 3] == ",i")
-    ):
+    is_epithet = tags[start] == "d" and tags[at + 1] in NAMES and all(cue.kind == "title" for cue in word.noun_cues)
+    is_sample = word.is_plural and "x" in tags[start:at] and tags[at + 1 : at + 3] == ",i"  # "state agencies, such as"
+    if "s" in tags[start:at] or is_of_state or is_epithet or is_sample:
         return False
     is_predicate = clause is not None and clause.kind is Kind.MAIN and clause.group == clause.verb == start - 1
     return parse.chunks[start].word.text not in ("a", "an") or (is_predicate and tags[at + 1] in ";,Ta")

@@ -57,6 +57,13 @@ class _Finder:
         return parse.tags[at + 1] not in "xks" or "honorifics" in parse.chunks[at + 1].word.marks
 
     def _try(self, cues: list[Cue], at: int, start: int, clause: Clause | None) -> None:
+        if clause and clause.verb == at and not clause.antecedent:  # a verb cannot do without its preposition
+            said = {text for each, text in self._prepositions if each > at}
+            cues = [
+                cue for cue in cues if not cue.prepositions or cue.elliptical or not said.isdisjoint(cue.prepositions)
+            ]
+        if not cues:
+            return
         shared = conditions.of_place(self._parse, at, start, clause)
         found = []
         for cue in cues:
@@ -71,7 +78,9 @@ class _Finder:
                 found.append(site)
         # "The acquisition of Tolvex" is the deed, and not something that Tolvex acquired.
         deeds = {site.cue.relation for site in found if _is_deed(site.cue)}
-        self._done += [site for site in found if site.cue.relation not in deeds or _is_deed(site.cue)]
+        self._done += (
+            [site for site in found if site.cue.relation not in deeds or _is_deed(site.cue)] if deeds else found
+        )
 
     def _tags_for(self, prepositions: frozenset[str]) -> str:
         if prepositions not in self._marked:

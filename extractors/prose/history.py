@@ -30,6 +30,8 @@ def with_consequences(claims: list[Claim], schema: Schema) -> list[Claim]:
             if named.stance is Stance.ASSERTED:
                 held[0].append(named)
     for name, relation in schema.relations.items():
+        if name not in ties:
+            continue
         if relation.one_at_a_time and len(ties[name]) > 1:
             said += _replaced(ties[name])
         if relation.also_ends and (departure := _departure(ties[name])):

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
 
 import msgspec
+from msgspec.structs import replace
 
 from extractors.prose.inflect import VerbForm, english, entries, plural, verb_forms
 from extractors.prose.tags import PREPOSITIONS, TAGS
@@ -41,8 +42,7 @@ class Change(Enum):
     ENDS = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Cue:
+class Cue(msgspec.Struct, frozen=True, cache_hash=True):
     """One way in which a word states a relation between its holder (subject, role-holder) and another."""
 
     relation: str

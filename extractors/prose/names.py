@@ -21,29 +21,39 @@ class KnownNames:
 
     def __init__(self, blocks: list[Block], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        linked = {(block.text[link.start : link.end], link.ref) for block in blocks for link in block.links}
-        linked |= {(ref.name.rpartition("/")[2], ref) for _, ref in linked if ref.form is Form.WIKILINK}
-        linked = {(name, ref) for name, ref in linked if name[:1].isupper()}
         self._page = page = blocks[0].subject
-        own = {name for title in (page.title, *page.aliases) for name in (title, _QUALIFIER.split(title)[0])}
-        shortened = [(short, ref) for name, ref in linked for short in self._short_forms(name)]
-        refs = _unique(shortened)
-        if not page.type_known or lexicon.pronouns(page.type) != {"it"}:  # things do not go by their first word
-            refs |= {short: own_ref(page) for name in own for short in self._short_forms(name)}
-        refs |= _unique(list(linked)) | dict.fromkeys(own, own_ref(page))
-        self._by_first_word: dict[str, list[tuple[str, Ref]]] = defaultdict(list)
-        for name in sorted(refs, key=lambda name: (-len(name), name)):
-            if first := _FIRST_WORD.match(name):
-                self._by_first_word[first.group()].append((name, refs[name]))
+        linked = [(block.text[link.start : link.end], link.ref) for block in blocks for link in block.links]
+        linked += [(ref.name.rpartition("/")[2], ref) for _, ref in linked if ref.form is Form.WIKILINK]
+        self._own = {name for title in (page.title, *page.aliases) for name in (title, _QUALIFIER.split(title)[0])}
+        # Most capitalised words are no part of any name, so the meanings of a word are worked out when it is met.
+        self._by_word: dict[str, list[tuple[str, Ref]]] = defaultdict(list)
+        self._meanings: dict[str, list[tuple[str, Ref]]] = {}
+        for name, ref in {(name, ref) for name, ref in linked if name[:1].isupper()}:
+            for word in {_first_word(name), _first_word(name, name.rfind(" ") + 1)}:
+                self._by_word[word].append((name, ref))
 
     def at(self, text: str, start: int) -> tuple[int, Ref] | None:
         """Where the longest known name at `start` ends, and what it means."""
-        first = _FIRST_WORD.match(text, start)
-        for name, ref in self._by_first_word.get(first.group(), [])[:_MAX_NAMESAKES] if first else ():
+        first = _first_word(text, start)
+        if first not in self._meanings:
+            self._meanings[first] = self._starting_with(first)
+        for name, ref in self._meanings[first]:
             end = start + len(name)
             if text.startswith(name, start) and not text[end : end + 1].isalnum():
                 return end, ref
         return None
+
+    def _starting_with(self, first: str) -> list[tuple[str, Ref]]:
+        linked, own = self._by_word.get(first, []), [name for name in self._own if first in name]
+        if not (first and (linked or own)):
+            return []
+        page, itself = self._page, own_ref(self._page)
+        refs = _unique([(short, ref) for name, ref in linked for short in self._short_forms(name)])
+        if not page.type_known or self._lexicon.pronouns(page.type) != {"it"}:  # things do not go by their first word
+            refs |= {short: itself for name in own for short in self._short_forms(name)}
+        refs |= _unique(linked) | dict.fromkeys(own, itself)
+        names = sorted((name for name in refs if _first_word(name) == first), key=lambda name: (-len(name), name))
+        return [(name, refs[name]) for name in names[:_MAX_NAMESAKES]]
 
     def meaning(self, name: str) -> Ref:
         """What an unknown name means. With a middle name more or less, it is still the page's subject."""
@@ -58,6 +68,11 @@ class KnownNames:
         if not 2 <= len(words) <= 4 or not (words[0][0].isupper() and words[-1][0].isupper()):
             return []
         return [word for word in (words[0], words[-1]) if len(word) > 2 and word.lower() not in self._lexicon.words]
+
+
+def _first_word(text: str, start: int = 0) -> str:
+    found = _FIRST_WORD.match(text, start)
+    return found.group() if found else ""
 
 
 def _unique(pairs: list[tuple[str, Ref]]) -> dict[str, Ref]:

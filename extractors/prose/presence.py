@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from extractors.blocks import Block
 from extractors.prose.clauses import Clause, Kind, Parse, Tense
 from extractors.prose.referents import Sentence
 from extractors.prose.stance import clause_doubt, marks_between
@@ -14,8 +15,7 @@ ABSENT = "said to be absent"
 _ELSEWHEN = re.compile(
     r"\b(?:previously|yesterday|ago|originally|the (?:day|night|week) before"
     r"|(?:before|after|ahead of) the (?:meeting|call)"
-    r"|(?:last|next|previous) (?:time|week|month|quarter|year|meeting)|earlier (?:this|in the) (?:week|month|year))\b",
-    re.IGNORECASE,
+    r"|(?:last|next|previous) (?:time|week|month|quarter|year|meeting)|earlier (?:this|in the) (?:week|month|year))\b"
 )
 _NOT_A_RECORD = re.compile(
     r"action|next step|follow.?up|to.?do|regret|apolog|absent|background|context|agenda|pre.?read", re.IGNORECASE
@@ -38,25 +38,27 @@ class Witness(NamedTuple):
     is_stated: bool = False  # the text says that they came, and does not only show them acting
 
 
-def is_record(sentence: Sentence) -> bool:
+def is_record(block: Block) -> bool:
     """Whether the block tells what happened at the event, and not before or after it."""
-    block = sentence.block
     return block.date in (None, block.subject.date) and not _NOT_A_RECORD.search(block.heading)
 
 
 def witnesses(sentence: Sentence) -> Iterator[Witness]:
     parse = sentence.parse
-    if _ELSEWHEN.search(sentence.text):
-        clauses = [clause for clause in parse.clauses if not _ELSEWHEN.search(_words_of(parse, clause))]
+    if _ELSEWHEN.search(sentence.text.lower()):
+        clauses = [clause for clause in parse.clauses if not _ELSEWHEN.search(_words_of(parse, clause).lower())]
     else:
         clauses = parse.clauses
         yield from (Witness(at) for start in _parties(sentence) for at in parse.list_from(start, parse.tags, ()))
     for clause in clauses:
-        subject = [at for at in clause.subject or [] if at >= 0]
+        subject = [at for at in clause.subject or [] if at >= 0 and parse.chunks[at].ref]
+        named = _named_by(sentence, clause)
+        if not (subject or named):
+            continue
         if _says_absent(parse, clause):
             yield from (Witness(at, ABSENT) for at in subject)
         elif clause_doubt(parse, clause) is None:
-            yield from (Witness(at, is_stated=parse.tags[clause.verb] == "b") for at in _named_by(sentence, clause))
+            yield from (Witness(at, is_stated=parse.tags[clause.verb] == "b") for at in named)
             if subject and _is_witnessed(sentence, clause):
                 is_stated = (
                     "entering" in parse.chunks[clause.verb].word.marks and parse.tags[clause.verb + 1] not in "dE"
@@ -75,6 +77,8 @@ def _says_absent(parse: Parse, clause: Clause) -> bool:
     if "negation" in marks_between(parse, clause.group, clause.verb + 2, "am"):
         return "arriving" in word.marks or "presence as a state" in word.marks
     if "absence" in word.marks:
+        if clause.governor and clause.governor.verb == clause.verb - 1:
+            return False  # "burned out"
         return parse.tags[clause.verb + 1] not in "dxt" or "absence as a state" in word.marks  # not "missed the start"
     tail = parse.chunks[clause.verb + 1 : min(clause.end, clause.verb + 7)]
     is_copula = parse.tags[clause.verb] == "b"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from msgspec import structs
 
@@ -40,20 +41,19 @@ def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) ->
     for block in blocks:
         witnessed = _witnessed_relations(block.subject.type, schema)
         line, counted = block.line, 0
+        is_witnessed = bool(witnessed) and is_record(block)
         for sentence in _sentences(context, block):
-            found: list[Claim] = []
-            if screen.admits(sentence):
-                found += _stated(sentence)
-            if witnessed and is_record(sentence) and screen.may_witness(sentence):
+            found = _stated(sentence) if screen.admits(sentence) else []
+            if is_witnessed and screen.may_witness(sentence):
                 found += _witnessed(sentence, witnessed)
             if found:
                 line += block.text.count("\n", counted, sentence.start)
                 counted = sentence.start
                 quote = " ".join(sentence.text.split())[:_MAX_QUOTE]
-                for claim in _distinct(found):
+                for claim in _distinct(found) if len(found) > 1 else found:
                     claim.line, claim.text = line + claim.line, quote
                     claims.append(claim)
-    return with_consequences(_without_absentees(claims), schema)
+    return with_consequences(_without_absentees(claims), schema) if claims else claims
 
 
 def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
@@ -65,16 +65,16 @@ def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
             link = links.pop()
             if link.start < link.end <= end:
                 inside.append(link)
-        yield (previous := Sentence(context, block, (start, end), inside, previous))
+        yield (previous := Sentence(context, block, start, end, inside, previous))
 
 
-def _stated(sentence: Sentence) -> Iterator[Claim]:
+def _stated(sentence: Sentence) -> list[Claim]:
+    claims: list[Claim] = []
     for site in find_sites(sentence):
-        if not 0 < len(site.holders) * len(site.others) <= _MAX_PAIRS or _is_explained_away(sentence, site):
-            continue
-        for holder in site.holders:
-            for other in site.others:
-                yield from _claims(sentence, site, holder, other)
+        if 0 < len(site.holders) * len(site.others) <= _MAX_PAIRS and not _is_explained_away(sentence, site):
+            for holder, other in product(site.holders, site.others):
+                claims += _claims(sentence, site, holder, other)
+    return claims
 
 
 def _is_explained_away(sentence: Sentence, site: Site) -> bool:

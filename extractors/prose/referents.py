@@ -27,6 +27,7 @@ _SINGULAR = re.compile(r"\b(?:([Hh](?:e|is|im))|([Ss]he|[Hh]er)|I|[Mm]y)\b")
 _THEY = re.compile(r"\b[Tt]he(?:y|ir|m)\b")
 _WE = re.compile(r"\b(?:[Ww]e|us|[Oo]ur)\b")
 _OWNER = re.compile(r"E,?n$")
+_LETTERS = re.compile(r"[a-z]+")
 _LOOKBACK = 3
 
 # Stands for the one such tie that the page's subject has, until `history.py` finds it.
@@ -72,25 +73,32 @@ class Context:
 
 
 class Sentence:
+    __slots__ = ("_parse", "_refs", "block", "context", "first", "follows_link", "links", "previous", "start", "text")
+
     def __init__(
-        self, context: Context, block: Block, span: tuple[int, int], links: list[Link], previous: "Sentence | None"
+        self, context: Context, block: Block, start: int, end: int, links: list[Link], previous: "Sentence | None"
     ) -> None:
         self.context = context
         self.block = block
-        self.start = span[0]
-        self.text = block.text[span[0] : span[1]]
+        self.start = start
+        self.text = block.text[start:end]
         self.links = links
         self.previous = previous
-        self.first: Sentence = previous.first if previous else self
-        self._refs: dict[int, list[Ref]] = {}
+        self.first: Sentence | None = previous and (
+            previous.first or previous
+        )  # None on the first: no cycle to collect
+        self.follows_link = bool(previous and (previous.links or (previous.previous and previous.previous.links)))
+        self._parse: Parse | None = None
 
-    @cached_property
+    @property
     def parse(self) -> Parse:
-        lexicon = self.context.lexicon
-        links = [Link(link.start - self.start, link.end - self.start, link.ref) for link in self.links]
-        own_noun = self.block.subject.title.rpartition(" ")[2].lower()
-        chunks = read_chunks(self.text, links, lexicon, self.context.names)
-        return Parse(self.text, settle_tags(self.text, chunks, lexicon, own_noun))
+        if self._parse is None:
+            lexicon = self.context.lexicon
+            own_noun = self.block.subject.title.rpartition(" ")[2].lower()
+            chunks = read_chunks(self.text, self.start, self.links, lexicon, self.context.names)
+            self._parse = Parse(self.text, settle_tags(self.text, chunks, lexicon, own_noun))
+            self._refs: dict[int, list[Ref]] = {}
+        return self._parse
 
     def refs(self, at: int, depth: int = 0) -> list[Ref]:
         """Whom the chunk at a position means. Empty if that is unclear."""
@@ -110,7 +118,7 @@ class Sentence:
         return self._refs[at]
 
     def _opening_subject(self, person: str) -> list[Ref]:
-        parse = self.first.parse
+        parse = (self.first or self).parse
         subject = next((clause.subject or [] for clause in parse.clauses if clause.kind is Kind.MAIN), [])
         refs = [ref for at in subject if at >= 0 and (ref := parse.chunks[at].ref)]
         return refs if len(refs) == 1 and self._may_be(refs[0], person) else []
@@ -218,8 +226,14 @@ class Sentence:
         for ref in self._mentions(at):
             hint = self._type_hint(ref)
             if ref not in excluded and ref.form is not Form.NAME and self._may_be(ref, "it"):
+                if types and self._is_school(ref) and "schooling" not in self.parse.chunks[at].word.marks:
+                    continue
                 return [ref] if not (hint and types) or hint in types else []
         return []
+
+    def _is_school(self, ref: Ref) -> bool:
+        words = map(self.context.lexicon.words.get, _LETTERS.findall(ref.name.rpartition("/")[2].lower()))
+        return any(word and "schooling" in word.marks for word in words)
 
     def _topic(self, at: int, depth: int, person: str) -> list[Ref]:
         """The latest subject before `at` that the pronoun could stand for."""

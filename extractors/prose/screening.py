@@ -17,6 +17,7 @@ _ARTICLES = frozenset(b"the a an both also".split())
 _BEFORE_VERB = frozenset(b"he she i they and but then later finally eventually has had".split())
 _RELATIVES = frozenset(b"which whom where that".split())
 _COPULAS = frozenset(b"is are was were been as s include includes".split())
+_BEFORE_PARTY = frozenset(b"had included by between alongside".split())
 _LINK = b"Lnk0"
 # What states a relation with no cue but "be", a preposition or a possessive.
 _VERBLESS = re.compile(
@@ -78,35 +79,42 @@ class Screen:
         self._keys = frozenset(self._by_key)
         witnessing = [word for word in lexicon.words.values() if word.marks & {"presence", "absence"}]
         self._witnessing = _COPULAS | {max(_words(word.text), key=len) for word in witnessing}
+        events = {kind for each in lexicon.schema.relations.values() if each.presence for kind in each.targets}
+        gathering = [word for word in lexicon.words.values() if "meeting" in word.marks or word.types & events]
+        self._naming = _COPULAS | _BEFORE_PARTY | {_words(word.text)[-1] for word in gathering}
         self._referring = _PRONOUNS | {word.text.encode() for word in lexicon.words.values() if word.types}
         transparent = [word for word in lexicon.words.values() if "transparent" in word.marks]
         self._transparent = frozenset(_words(word.text)[0] for word in transparent)
         self._common = frozenset(part for text in (*lexicon.words, *MONTHS) for part in _words(text))
+        self._openers = frozenset(word.decode().capitalize() for word in self._common)
 
     def admits(self, sentence: Sentence) -> bool:
         text = sentence.text
-        if not sentence.links and text[1:].islower() and not self._may_refer(text):
-            return False
-        text = _masked(sentence)
-        lowered = _words(text.lower())
-        if not text[1:].islower() and _is_verbless(text):
-            return True
+        if sentence.links or not text[1:].islower():
+            text = _masked(sentence)
+            if not text[1:].islower() and _is_verbless(text):
+                return True
+            lowered = _words(text.lower())
+        else:
+            # With no capital but its first, it needs that word to be a name, or one that stands for an earlier name.
+            looks_back = sentence.follows_link or sentence.block.date
+            if not looks_back and text.partition(" ")[0] in self._openers:
+                return False
+            lowered = _words(text.lower())
+            if len(text) >= _SHORT and self._referring.isdisjoint(lowered):
+                return False
         keys = self._keys.intersection(lowered)
         if not keys:
             return False
         present = set(lowered)
         cues = []
-        for at, word in enumerate(lowered):
-            for offset, needs in self._by_key[word] if word in keys else ():
+        for at in [at for at, word in enumerate(lowered) if word in keys]:
+            for offset, needs in self._by_key[lowered[at]]:
                 if len(needs.words) == 1 or lowered[at - offset : at - offset + len(needs.words)] == needs.words:
                     cues.append((at - offset, needs))
                 elif needs.may_part and present.issuperset(needs.words):
                     cues.append((lowered.index(needs.words[0]), needs))
         return bool(cues) and self._has_ends(sentence, _words(text), lowered, cues)
-
-    def _may_refer(self, text: str) -> bool:
-        """Whether a sentence with no capital but its first has a word that could stand for a name."""
-        return len(text) < _SHORT or not self._referring.isdisjoint(_words(text))
 
     def _has_ends(
         self, sentence: Sentence, words: list[bytes], lowered: list[bytes], cues: list[tuple[int, _Needs]]
@@ -119,7 +127,7 @@ class Screen:
         others = [at for at in named if lowered[at] not in self._common and words[at] not in own]
         if others:
             first = others[0]
-        elif _follows_link(sentence):
+        elif sentence.follows_link:
             first = -1  # the other end may be a name from before
         else:
             return sentence.block.date is not None and any(needs.is_elliptical for _, needs in cues)
@@ -140,11 +148,20 @@ class Screen:
         """Whether it may say who was at an event."""
         text = sentence.text
         if not sentence.links and text[1:].islower():  # only its first word can be a name
+            if text.partition(" ")[0] in self._openers:
+                return False
             words = _words(text.lower())
             return bool(words) and words[0] not in self._common and not self._witnessing.isdisjoint(words[1:3])
         if sentence.block is sentence.context.first_block:
             return True
-        return not self._witnessing.isdisjoint(_words(_masked(sentence)))
+        words = _words(_masked(sentence))
+        if self._witnessing.isdisjoint(words):
+            return False
+        names = [at for at, word in enumerate(words) if not word.islower() and word.lower() not in self._common]
+        return bool(names) and (
+            not self._witnessing.isdisjoint(words[names[0] :])
+            or any(not self._naming.isdisjoint(words[max(0, at - 2) : at]) for at in names)
+        )
 
 
 def _is_verbless(text: str) -> bool:
@@ -160,11 +177,6 @@ def _masked(sentence: Sentence) -> str:
     for link in reversed(sentence.links):
         text = f"{text[: link.start - sentence.start]}{_LINK.decode()}{text[link.end - sentence.start :]}"
     return text
-
-
-def _follows_link(sentence: Sentence) -> bool:
-    previous = sentence.previous
-    return previous is not None and bool(previous.links or (previous.previous and previous.previous.links))
 
 
 def _is_near(

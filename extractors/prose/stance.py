@@ -23,8 +23,11 @@ _CONDITIONS = frozenset(("if", "unless", "whether", "in case", "assuming", "prov
 
 def marks_between(parse: Parse, start: int, end: int, tags: str = "") -> set[str]:
     """The marks of the words in a stretch, or of those with one of `tags`."""
-    chunks = parse.chunks[max(0, start) : end]
-    return {mark for chunk in chunks if not tags or chunk.tag in tags for mark in chunk.word.marks}
+    marks: set[str] = set()
+    for chunk in parse.chunks[max(0, start) : end]:
+        if not tags or chunk.tag in tags:
+            marks |= chunk.word.marks
+    return marks
 
 
 def doubt(parse: Parse, site: Site, clause: Clause | None, other: int, *, can_end: bool) -> str | None:
@@ -122,12 +125,12 @@ def _own_marks(parse: Parse, clause: Clause) -> set[str]:
 def _reason(marks: set[str]) -> str | None:
     if "over" in marks:  # "does not work there any more" says that it once held
         marks = marks - {"negation"}
-    return next((reason for mark, reason in _REASONS if mark in marks), None)
+    return next((reason for mark, reason in _REASONS if mark in marks), None) if marks else None
 
 
 def _is_supposed(parse: Parse, clause: Clause, floor: int) -> bool:
     """A clause under "if" is supposed, and so is a present-tense one that depends on it."""
-    for at in range(floor, parse.tags.find(";", clause.verb)):
+    for at in range(floor, parse.tags.find(";", clause.verb)) if "c" in parse.tags else ():
         if parse.tags[at] == "c" and parse.chunks[at].word.text in _CONDITIONS:
             if at < clause.verb and "," not in parse.tags[at : clause.verb]:
                 return True

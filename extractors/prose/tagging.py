@@ -12,6 +12,9 @@ from extractors.prose.tags import NOUNS, VERBS
 _EDGE = Chunk(";", 0, 0)
 _SUBJECT_PRONOUNS = frozenset(("he", "she", "we", "they", "i"))
 _PREDICATE = re.compile(r"(?:^|[bBz]|[EC],)a?d[xC]{0,3}$")
+_SETTLED = "oyztpn,<>:;wbh"
+_JOB_ENDINGS = {"at": ("er", "or", "ist", "ian"), "with": ("logist",), "for": ("logist",)}
+_GOES_ON = NOUNS + "o"
 _THIS = Word("this")
 _SOME_VERB = Word("", verb_tag="V", form=VerbForm.PRESENT)
 _INSIDE_TITLE = re.compile(r"R(?=[Cx]{1,2}R)|[dsbz][xk]{1,2}n(?=x{1,3}R)")
@@ -24,7 +27,7 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
     last = _EDGE  # the nearest chunk before that is no adverb
     for chunk, following in pairwise([*chunks, _EDGE]):
         word, tag = chunk.word, chunk.tag
-        if tag in "CT" or chunk.ref:
+        if tag in "CT" or chunk.ref or (tag in _SETTLED and not word.verb_tag):
             pass
         elif word.text in ("'d", "’d") and following.word.form & VerbForm.PARTICIPLE:
             chunk.tag, chunk.word = "h", lexicon.words["had"]
@@ -72,9 +75,9 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
 
 def _is_job(text: str, chunk: Chunk, settled: list[Chunk], preposition: str) -> bool:
     """Whether an unknown word is spelled and placed as a job title is: "is a pastry decorator at"."""
-    is_predicate = _PREDICATE.search("".join([each.tag for each in settled[-6:]])) is not None
-    endings = {"at": ("er", "or", "ist", "ian"), "with": ("logist",), "for": ("logist",)}
-    return is_predicate and text.endswith(endings.get(preposition, ()), 0, chunk.end)
+    if not text.endswith(_JOB_ENDINGS.get(preposition, ()), 0, chunk.end):
+        return False
+    return _PREDICATE.search("".join([each.tag for each in settled[-6:]])) is not None
 
 
 def _takes_place(settled: list[Chunk]) -> bool:
@@ -184,7 +187,7 @@ def _with_descriptions(text: str, chunks: list[Chunk], own_noun: str) -> list[Ch
     """Make "the company" one chunk, which refers back as a pronoun does."""
     merged: list[Chunk] = []
     for chunk, following in pairwise([*chunks, _EDGE]):
-        ends_phrase = following.tag not in NOUNS + "o" or "pronoun" in following.word.marks
+        ends_phrase = chunk.tag in "xkR" and (following.tag not in _GOES_ON or "pronoun" in following.word.marks)
         if ends_phrase and chunk.tag in "xR" and not chunk.word.types and text[chunk.start : chunk.end] == own_noun:
             if merged and merged[-1].word.text in ("the", "this"):
                 chunk = Chunk("E", merged.pop().start, chunk.end, _THIS)

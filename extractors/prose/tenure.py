@@ -34,6 +34,7 @@ class Timer:
         predicate = self._parse.predicate_of(site.at) if site.cue.kind == "noun" else None
         if predicate and "stopping" in self._parse.chunks[predicate.verb].word.marks:  # "her time at Tolvex ended"
             self._clause, self._last = predicate, predicate.verb
+        self._words = self._time_words() if "T" in self._parse.tags else ""
 
     def moment(self) -> Timing:
         """When something that cannot end took place."""
@@ -56,7 +57,7 @@ class Timer:
             return Timing(Tenure(said.since, said.until, not is_current))
         if said.ended and not is_current:
             return Timing(Tenure(said.since or point, None, True))
-        if not point and any(word in MONTHS for word in self._time_words().lower().split()):
+        if not point and any(word in MONTHS for word in self._words.lower().split()):
             date = None  # "in September" is not the day of the entry
         if change is Change.STARTS or (date and "current" in marks and "ongoing" not in marks):
             return Timing(Tenure(said.since or point or date))
@@ -68,7 +69,9 @@ class Timer:
 
     def _stated(self) -> Tenure:
         """The bounds that are spelled out, as in "from 2019 until she left in May 2022"."""
-        words, day_first = self._time_words(), self._sentence.context.day_first
+        words, day_first = self._words, self._sentence.context.day_first
+        if not words and "c" not in self._parse.tags:
+            return Tenure()
         if self._clause and _WHEN.search(self._parse.tags, max(0, self._clause.start - 3), self._clause.start):
             words = "" if words.startswith(("until", "till")) else words  # "until May, when she joined"
         said = read_tenure(words, day_first) if words else Tenure()
@@ -82,7 +85,9 @@ class Timer:
         return Tenure(said.since, said.until, said.ended or "until" in words.lower())
 
     def _point(self) -> str | None:
-        words, day_first = self._time_words(), self._sentence.context.day_first
+        words, day_first = self._words, self._sentence.context.day_first
+        if not words:
+            return None
         if not _REFERS_BACK.search(words):
             dates = find_dates(words, day_first)
             return dates[0].value if dates else None
@@ -171,7 +176,7 @@ class Timer:
             return opener in ("after", "during")
         if clause.tense is not Tense.NONE:
             is_pluperfect = parse.chunks[clause.group].word.text == "had"
-            return clause.tense is Tense.PAST and (is_pluperfect or "since" not in self._time_words().lower())
+            return clause.tense is Tense.PAST and (is_pluperfect or "since" not in self._words.lower())
         above = clause.governor or clause.sibling
         if clause.passive or above is None:
             return clause.group > 0 and parse.chunks[clause.group - 1].word.text == "after"

@@ -6,22 +6,34 @@ from typing import Any, cast
 
 from extractors.prose.lexicon import Lexicon
 
+# spaCy's own affix patterns list every alphabet's letters, and take longer to compile than a page takes to index.
+_MARKS = r"""!?,:;"'`´“”‘’„«»()\[\]{}<>*_#&…—–"""
+_PREFIX = re.compile(rf"\.\.+|[{_MARKS}%=§$€£¥]|\+(?!\d)").match
+_SUFFIX = re.compile(rf"""(?:\.\.+|['’][sS]|[{_MARKS}]|(?<=\d)[+%$€£]|(?<=[^A-Z.])\.|(?<=[A-Z]{{2}})\.)$""").search
 # Hyphenated words stay whole, as the lexicon spells them.
-_INFIXES = re.compile(r"--|[–—→/()\[\];]|(?<=\b[Ee]x)-|(?<=[^\W\d]),|\.\.\.?|…")
+_INFIXES = re.compile(r"--|[–—→/()\[\];]|(?<=\b[Ee]x)-|(?<=[^\W\d]),|\.\.\.?|…").finditer
+_URL = re.compile(r"\w{2,8}://").match
 _CACHED_WORDS = 200_000
 
 
 class Tokenizer:
     def __init__(self, lexicon: Lexicon) -> None:
-        # spaCy takes a second to import, which a question or a page without claims must not pay.
-        from spacy.lang.en import English
+        # spaCy takes most of a second to import, which a question or a page without claims must not pay.
+        from spacy import tokenizer
+        from spacy.attrs import IDX, LENGTH, LOWER
+        from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
         from spacy.matcher import PhraseMatcher
+        from spacy.vocab import Vocab
 
-        self._split = cast("Any", English().tokenizer)
-        self._columns = [self._split.vocab.strings[name] for name in ("IDX", "LENGTH")]  # names are slow to look up
-        self._split.infix_finditer = _INFIXES.finditer
-        self._split.max_cache_size = _CACHED_WORDS
-        self._phrases = PhraseMatcher(self._split.vocab, attr="LOWER")
+        vocab = Vocab(lex_attr_getters={LOWER: str.lower})  # every other attribute would cost a call for each new word
+        exceptions = {
+            text: parts for text, parts in TOKENIZER_EXCEPTIONS.items() if text[0].isalpha() or text[0] in "'’"
+        }
+        self._split = cast("Any", tokenizer).Tokenizer(
+            vocab, exceptions, _PREFIX, _SUFFIX, _INFIXES, url_match=_URL, max_cache_size=_CACHED_WORDS
+        )
+        self._columns = [IDX, LENGTH]
+        self._phrases = PhraseMatcher(vocab, attr="LOWER")
         docs = [self._split(text) for text in lexicon.words if not text.isalpha()]
         self._phrases.add("phrase", [doc for doc in docs if len(doc) > 1])
 
