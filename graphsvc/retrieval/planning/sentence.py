@@ -18,6 +18,8 @@ class Sentence:
 
     def after_word(self, position: int) -> int:
         """As `before_word`, from this position onwards."""
+        if position >= len(self.words):
+            return NOWHERE
         return self._first(range(position, len(self.words)), self.words[max(position - 1, 0)].clause)
 
     def text_before(self, position: int) -> str:
