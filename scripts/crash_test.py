@@ -93,7 +93,8 @@ def _check_after_kill(root: Path, last: int) -> int:
 
 def side_by_side(root: Path, client: httpx.Client, seconds: float) -> tuple[int, int]:
     """A server and the git program commit to one vault at once. Gives how many commits each made."""
-    deadline, theirs, ours = time.monotonic() + seconds, [], {}
+    deadline, ours = time.monotonic() + seconds, {}
+    theirs: list[str] = []
 
     def commit_with_git() -> None:
         while time.monotonic() < deadline:

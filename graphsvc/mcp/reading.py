@@ -70,7 +70,7 @@ def ask(service: Service, request: Ask) -> Answered:
         if each.slug not in answers
     ]
     return Answered(
-        plan=reply.plan and _without_defaults(reply.plan),
+        plan=_without_defaults(reply.plan) if reply.plan else None,
         verdict=reply.verdict,
         total=reply.total if reply.plan else None,
         answers=list(answers.values()),

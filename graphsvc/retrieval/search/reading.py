@@ -9,9 +9,9 @@ from graphsvc.index.graph import Graph
 from graphsvc.retrieval.search import links
 from graphsvc.retrieval.search.decay import CommitTimes, decay_factors, decay_settings
 from graphsvc.retrieval.search.describing import describe
-from graphsvc.retrieval.search.filters import Filters, matching
+from graphsvc.retrieval.search.filters import matching
 from graphsvc.retrieval.search.fusion import DEPTH, Fusion
-from graphsvc.retrieval.search.options import SearchOptions
+from graphsvc.retrieval.search.options import Filters, SearchOptions
 from graphsvc.retrieval.search.results import Result
 from graphsvc.retrieval.search.succession import successors_first
 from graphsvc.retrieval.vectors import Vectors
