@@ -194,6 +194,9 @@ class Parse(Phrases):
             if self.tag(start - 1) == "p" and self.chunks[start - 1].word.text == "with":
                 clause.subject = heads
                 self.subjects.update(heads)
+            elif previous and self.tags[previous.verb] == "h":  # "has Ila and Oren reporting to her"
+                had = self.list_from(previous.verb + 1, self.tags, ())
+                clause.subject = had if last in had else clause.subject
             return
         clause.subject, clause.start = heads, start
         self.subjects.update(heads)

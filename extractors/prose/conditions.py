@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from extractors.dates import read_tenure
-from extractors.prose.clauses import PAGE, Clause, Kind, Parse
+from extractors.prose.clauses import PAGE, Clause, Kind, Parse, Tense
 from extractors.prose.lexicon import Change, Cue
 from extractors.prose.sites import Site
 from extractors.prose.tags import NAMES, NOUN_PHRASE
@@ -26,6 +26,7 @@ def of_cue(cue: Cue, schema: Schema) -> frozenset[str]:
             "prepositional": bool(cue.prepositions),
             "transitive": not cue.prepositions,
             "takes object": cue.takes_object,
+            "takes no object": not cue.takes_object,
             "elliptical": cue.elliptical,
             "firm": not cue.loose,
             "owned": cue.kind == "role" or "of" in cue.prepositions,  # "the CTO of Tolvex" is "Tolvex's CTO"
@@ -40,7 +41,8 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
     """`start` is that of the noun phrase which the cue at `at` heads."""
     if clause and clause.verb == at:
         is_subjectless = clause.start == clause.group and clause.subject == [PAGE]
-        return _PASSIVE if clause.passive else _SUBJECTLESS if is_subjectless else _ACTIVE
+        voice = _PASSIVE if clause.passive else _SUBJECTLESS if is_subjectless else _ACTIVE
+        return voice | {"present"} if clause.tense is Tense.PRESENT else voice
     chunks, tags = parse.chunks, parse.tags
     if tags[at] in "ops":
         return _holding({"spanned": is_spanned(parse, at), "not object": _joins_names(parse, at)})
@@ -52,6 +54,7 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
             "singular": not chunks[at].word.is_plural or chunks[start].word.text == "one of",
             "resting": "abstract" in chunks[at].word.marks and _is_resting(parse, following),
             "manner": is_manner(parse, at, start),
+            "grounds": "grounds" in chunks[at].word.marks and start > 0 and chunks[start - 1].word.text == "on",
             "bare": tags[start] != "d",
             "articled": tags[start] == "d",
             "definite": _is_definite(parse, at, start, clause),

@@ -50,6 +50,8 @@ class Taker:
                 found = self._place_of_role(site)
             case "page":
                 found = self._page(site, is_holder)
+            case "this page":
+                found = [PAGE]
             case "sibling":
                 return [end._replace(rule=name, loose=loose or end.loose) for end in self._sibling(site, is_holder)]
             case "earlier":

@@ -13,7 +13,7 @@ from extractors.prose.inflect import VerbForm, english, entries, plural, verb_fo
 from extractors.prose.tags import PREPOSITIONS, TAGS
 from extractors.schema import NodeType, Relation, Schema
 
-ROLE_PREPOSITIONS = frozenset(("of", "at", "for", "to", "in", "on", "with", "within"))
+ROLE_PREPOSITIONS = frozenset(("of", "at", "for", "to", "in", "on", "with", "within", "behind"))
 _INVERSE_ROLE_PREPOSITIONS = frozenset(("of", "for"))
 _VERB_MARKS = frozenset(
     (
@@ -29,6 +29,7 @@ _VERB_MARKS = frozenset(
         "arriving",
         "convening",
         "meeting",
+        "passing",
         "entering",
         "resting",
     )

@@ -7,7 +7,9 @@ from extractors.prose.lexicon import Lexicon
 from extractors.prose.tags import NOUN_PHRASE, VERBS
 
 _VERBLESS = re.compile(r"(?:^|(?<=[,;:<n]))(?:(?:a{1,2}|c)(?=[po]d?[EC])|(?=pd?[EC]k?T(?:$|[,;>n])))")
-_SOMEONES = re.compile(r"b[EC]s(?=$|[T,;c]|a(?:$|[,;]))")
+_SOMEONES = re.compile(r"ba?(?:[EC]s|E)(?=$|[T,;cn]|a(?:$|[,;]))")
+_BELONGS = {"is": "belongs", "are": "belongs", "was": "belonged", "were": "belonged", "been": "belonged"}
+_OWNERS = {"hers": "her", "ours": "us", "theirs": "them"}
 _PARTED = re.compile(rf"[{VERBS}b]d?[EC]k?(?:(?:,?n|,)d?[EC]){{0,8}}(?=[padxV])")
 _CANNOT = re.compile(rf"(?:[mh]a{{0,2}}[{VERBS}xh]|ba?x)[dxka{VERBS}]{{0,3}}p")
 
@@ -60,13 +62,19 @@ def _parted_verbs(
 
 
 def _belongings(chunks: list[Chunk], tags: str) -> dict[tuple[int, int], tuple[str, ...]]:
-    """What "is Ila's" belongs to her."""
+    """What "is Ila's" or "is hers" belongs to her."""
     edits: dict[tuple[int, int], tuple[str, ...]] = {}
     for found in _SOMEONES.finditer(tags):
-        verb = {"is": "belongs", "are": "belongs", "was": "belonged", "were": "belonged", "been": "belonged"}
-        if said := verb.get(chunks[found.start()].word.text):
-            edits[found.start(), found.start() + 1] = (said, "to")
-            edits[found.end() - 1, found.end()] = ()
+        verb, end = found.span()
+        said, owner = _BELONGS.get(chunks[verb].word.text), _OWNERS.get(chunks[end - 1].word.text)
+        if said and (owner or tags[end - 1] == "s"):
+            name = verb + 1 + (tags[verb + 1] == "a")
+            edits[verb, name] = (
+                *(each.word.text for each in chunks[verb + 1 : name] if "adverb" in each.word.marks),
+                said,
+                "to",
+            )
+            edits[end - 1, end] = (owner,) if owner else ()
     return edits
 
 

@@ -8,13 +8,14 @@ from extractors.prose.tags import NAMES, NOUN_PHRASE, NOUNS, PREPOSITIONS, VERBS
 
 _ASIDES = re.compile(r"(?:<[^<>]{0,24}>|T|a(?=[,n;T])){0,3}")
 _ASIDE_BEFORE = re.compile(r"<[^<>]{0,24}>$")
-_SEPARATOR = re.compile(r"(,?n|,)a{0,2}(x{0,2}Q)?")
+_SEPARATOR = re.compile(r"(,?n|,)(?:,[Ta],)?a{0,2}(x{0,2}Q)?")
 # What may trail an item without ending the list: "at A in Leeds, B and C", "on A for logins and on B".
 _TRAILER = re.compile(
     r"[^,;wrcQbhm]{1,12}?(?=,?na?x{0,2}Q)|(?:[oypzQ][dxkRNEC]{1,6}T?){1,3}(?=,n)|p[EC](?=,d?E)"
-    r"|z[dxR]{1,5}T?(?=,?n)|,[wr][^,;]{1,24}(?=,n)|pd?[xkN]{1,3}(?=nd?Ep)"
+    r"|z[dxR]{1,5}T?(?=,?n)|,[wr][^,;]{1,24}(?=,n)|pd?[xkN]{1,3}(?=nd?Ep)|t[Vb][^,;EC]{0,6}(?=,nd?E)"
 )
 _APPOSITION = re.compile(r"[EC>],d?[xkECR]{0,6}R[opt]$")
+_EXAMPLES = re.compile(r"(?:o[xk]{1,2})?,?i(?=d?E)")
 _MAX_LIST = 40
 
 
@@ -115,6 +116,10 @@ class Phrases:
         )
         if is_source and "transparent" in word.marks:
             return self._read(end + 1)
+        if examples := _EXAMPLES.match(self.tags, end):
+            return self._read(examples.end())  # "a few startups, among them Tolvex"
+        if word.types and self.tags[end + 1] in NAMES and "calling" in self.chunks[end].word.marks:
+            return self._read(end + 1)  # "a company called Tolvex"
         is_definite = (
             "s" in self.tags[start:end]
             or bool(word.types)

@@ -153,6 +153,8 @@ def _parties(sentence: Sentence) -> Iterator[int]:
             if (is_event and "plan" not in marks_between(parse, 0, at)) or is_beside:
                 yield at + 1
     opens_page = sentence.block is sentence.context.first_block and not sentence.block.is_item
+    if opens_page and not parse.clauses and parse.tags.startswith("pE") and parse.chunks[0].word.text == "with":
+        yield 1
     found = _NAMES_ALONE.match(parse.tags) if opens_page and not parse.clauses else None
     if found and marks_between(parse, 0, len(parse.chunks)).isdisjoint(("absence", "negation", "plan")):
         yield found.end()

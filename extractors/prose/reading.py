@@ -8,18 +8,18 @@ from msgspec import structs
 
 from extractors.blocks import Block
 from extractors.model import Claim, Ref, Stance, Strength
-from extractors.prose.clauses import PAGE, Clause, Parse, Tense
-from extractors.prose.conditions import is_manner
+from extractors.prose.clauses import PAGE, Clause, Parse
 from extractors.prose.finder import find_sites
 from extractors.prose.history import with_consequences
-from extractors.prose.lexicon import Change, Word, lexicon_for
+from extractors.prose.lexicon import lexicon_for
 from extractors.prose.names import own_ref
 from extractors.prose.presence import is_record, witnesses
 from extractors.prose.referents import Context, Sentence
 from extractors.prose.screening import screen_for
+from extractors.prose.senses import is_explained_away, is_named
 from extractors.prose.sentences import sentence_spans
 from extractors.prose.sites import End, Site
-from extractors.prose.stance import PAST, doubt, marks_between
+from extractors.prose.stance import PAST, doubt
 from extractors.prose.tenure import Timer
 from extractors.schema import Schema
 
@@ -71,63 +71,20 @@ def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
 def _stated(sentence: Sentence) -> list[Claim]:
     claims: list[Claim] = []
     for site in find_sites(sentence):
-        if 0 < len(site.holders) * len(site.others) <= _MAX_PAIRS and not _is_explained_away(sentence, site):
+        if 0 < len(site.holders) * len(site.others) <= _MAX_PAIRS and not is_explained_away(sentence, site):
             for holder, other in product(site.holders, site.others):
                 claims += _claims(sentence, site, holder, other)
     return claims
-
-
-def _is_explained_away(sentence: Sentence, site: Site) -> bool:
-    """Whether a loose verb means something else here: "joined Tolvex as an advisor", "was at Tolvex for lunch"."""
-    parse, clause = sentence.parse, site.clause
-    if site.cue.kind == "noun" and site.cue.loose:
-        if (
-            "vague" in parse.chunks[site.at].word.marks
-            and parse.tags[site.at - 1] in "sx"
-            and parse.tag(site.start - 1) not in "HGh"
-            and parse.tags[site.start] != "d"
-        ):
-            return True  # "beyond her role at Tolvex"
-        end = site.tags.rfind("Q", site.at, max(0, site.others[0].at))
-        words = [chunk.word for chunk in parse.chunks[site.start : max(site.at, end)]]
-        return any("plain" in word.marks or word.text == "with" for word in words)  # "time with the team at Tolvex"
-    if clause is None or clause.verb != site.at or not (site.cue.loose or site.cue.change is not Change.NONE):
-        return False
-    can_end = sentence.context.lexicon.schema.relations[site.cue.relation].can_end
-    if parse.tags[site.at] == "b" and not site.cue.prepositions:
-        return parse.tags[site.others[-1].at + 1] in "ws"  # "it was Ila who ..."
-    for role in _capacities(parse, clause):
-        relations = {cue.relation for cue in role.noun_cues}
-        if site.cue.relation not in relations and ((relations and can_end) or "plain" in role.marks):
-            return True
-    if site.cue.loose and site.others[0].at < site.at and parse.tags[site.at + 1 : site.at + 3] in ("pE", "pC"):
-        if clause.antecedent and parse.chunks[site.at + 1].word.text == "for":
-            return True  # "Tolvex, which she led for Quarn" is a deal
-    if site.cue.takes_object and site.cue.loose and site.cue.change is Change.NONE:
-        is_deed = sentence.block.date is not None and clause.tense is Tense.PAST
-        if is_deed or "N" in parse.tags[site.at : site.others[0].at]:
-            return True  # "Led the audit at Tolvex" tells of one day's work
-    is_motion = bool(site.cue.prepositions) and site.cue.loose and can_end
-    return is_motion and "visit" in marks_between(parse, clause.start, clause.end)
-
-
-def _capacities(parse: Parse, clause: Clause) -> Iterator[Word]:
-    """What a clause says that its subject acts as: "as an advisor", "in an advisory capacity"."""
-    if (post := parse.tags.find("z", clause.verb, clause.end)) > 0:
-        yield parse.chunks[parse.end_of(post + 1) - 1].word
-    for at in range(0 if clause is parse.clauses[0] else clause.verb, clause.end):
-        if parse.tags[at] == "N" and is_manner(parse, at, parse.start_of(at)):
-            yield parse.chunks[at].word
 
 
 def _claims(sentence: Sentence, site: Site, holder: End, other: End) -> Iterator[Claim]:
     pairs = [(one, two) for one in _refs(sentence, holder) for two in _refs(sentence, other) if one != two]
     relation = sentence.context.lexicon.schema.relations[site.cue.relation]
     is_loose = site.cue.loose or holder.loose or other.loose
-    if not pairs or (is_loose and _is_named(sentence, holder if site.cue.inverse else other, relation.not_named)):
+    if not pairs or (is_loose and is_named(sentence, holder if site.cue.inverse else other, relation.not_named)):
         return
     parse, cue, date = sentence.parse, site.cue, sentence.block.date
-    clause = site.own_clause or holder.clause
+    clause = site.own_clause or holder.clause or _acting_on(parse, site)
     ends = (holder.at, PAGE if other.sentence else other.at)
     timer = Timer(sentence, site, clause, max(ends))
     held = timer.period() if relation.can_end else timer.moment()
@@ -154,18 +111,13 @@ def _claims(sentence: Sentence, site: Site, holder: End, other: End) -> Iterator
         )
 
 
-def _is_named(sentence: Sentence, end: End, words: tuple[str, ...]) -> bool:
-    if not words:
-        return False
-    parse = (end.sentence or sentence).parse
-    is_written = end.at >= 0 and parse.chunks[end.at].ref
-    name = (
-        parse.text[parse.chunks[end.at].start : parse.chunks[end.at].end]
-        if is_written
-        else sentence.block.subject.title
-    )
-    name = f" {name.lower()} "
-    return any(f" {word} " in name for word in words)
+def _acting_on(parse: Parse, site: Site) -> Clause | None:
+    """The clause that decides whether its object holds: "gave up her stake in", "may put her money into"."""
+    clause = site.clause
+    if clause is None or site.cue.kind != "noun" or clause.verb != site.start - 1:
+        return None
+    verb = parse.chunks[clause.verb].word
+    return clause if "stopping" in verb.marks or (site.cue.loose and verb.verb_cues) else None
 
 
 def _refs(sentence: Sentence, end: End) -> list[Ref]:

@@ -23,9 +23,9 @@ _PERSONS = {
     "i": "i me my",
 }
 _PERSON_OF = {form: person for person, forms in _PERSONS.items() for form in forms.split()}
-_SINGULAR = re.compile(r"\b(?:([Hh](?:e|is|im))|([Ss]he|[Hh]er)|I|[Mm]y)\b")
+_SINGULAR = re.compile(r"\b(?:([Hh](?:e|is|im))|([Ss]he|[Hh]ers?)|I|[Mm]y)\b")
 _THEY = re.compile(r"\b[Tt]he(?:y|ir|m)\b")
-_WE = re.compile(r"\b(?:[Ww]e|us|[Oo]ur)\b")
+_WE = re.compile(r"\b(?:[Ww]e|us|[Oo]urs?)\b")
 _OWNER = re.compile(r"E,?n$")
 _LETTERS = re.compile(r"[a-z]+")
 _LOOKBACK = 3
@@ -208,7 +208,13 @@ class Sentence:
             earlier = (each for each in range(at - 1, -1, -1) if parse.chunks[each].is_link)
             found = next((each for each in earlier if each not in parse.subjects), None)
             is_own_clause = clause is not None and found is not None and found > clause.verb
-            return own if found is None or is_own_clause or self.block.subject.type_known else self.refs(found)
+            is_acting = clause is not None and any(
+                parse.chunks[each].word.text == "we" for each in clause.subject or [] if each >= 0
+            )
+            is_own = self.block.subject.type_known and not (
+                is_acting and "we" in self.context.lexicon.pronouns(self.block.subject.type)
+            )
+            return own if found is None or is_own_clause or is_own else self.refs(found)
         topic = self._topic(at, depth, "it")
         is_thing = len(topic) == 1 and topic[0].form is not Form.NAME and self._may_be(topic[0], "it")
         return topic if is_thing and not (self.block.subject.type_known and self._looks_like(topic[0], "she")) else own

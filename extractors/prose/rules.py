@@ -28,6 +28,7 @@ Take = Literal[
     "sibling",
     "nearest",
     "page",
+    "this page",
     "companions",
 ]
 Condition = Literal[
@@ -36,6 +37,7 @@ Condition = Literal[
     "transitive",
     "prepositional",
     "takes object",
+    "takes no object",
     "elliptical",
     "definite",
     "singular",
@@ -56,6 +58,8 @@ Condition = Literal[
     "resting",
     "manner",
     "joint",
+    "grounds",
+    "present",
 ]
 
 WRITTEN = ("list", "one", "name", "companions")  # what stands at the `@`

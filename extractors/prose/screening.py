@@ -25,6 +25,7 @@ _VERBLESS = re.compile(
     r"|\b(?:is|are|am|was|were|been|be|[sm]|re|not|still|also|longer|[Nn]ow|[Ww]hile|\w{4,12}ly)"
     r" (?:at|with|on|in|under|about|of) (?:the )?[A-Z]"
     r"|(?:[A-Z]\w{0,20}) (?:of|from|at|for|on) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d"
+    r"|0 (?:is|are|was|were) (?:\w{3,8} )?(?:hers|ours|theirs|in \w{3,5} care)"
     r"|(?:re|is) [\w -]{3,20}: Lnk0|(?:er|or|ist|ian) (?:at|with|for) (?:the )?Lnk0"
 )
 _AFTER_SMALL_WORD = re.compile(r"[ -][A-Z]")
@@ -62,7 +63,7 @@ class _Needs:
             self.leads.add(b"by")
         self.is_firm |= not cue.loose and cue.kind != "title"
         self.is_elliptical |= cue.elliptical and (
-            cue.change is not Change.NONE or cue.kind == "state" or cue.inverse or not cue.loose
+            cue.change is not Change.NONE or cue.kind == "state" or cue.inverse or cue.takes_object or not cue.loose
         )
 
 
@@ -92,7 +93,7 @@ class Screen:
         text = sentence.text
         if sentence.links or not text[1:].islower():
             text = _masked(sentence)
-            if not text[1:].islower() and _is_verbless(text):
+            if _is_verbless(" " + text if text.startswith("Lnk0") else text):
                 return True
             lowered = _words(text.lower())
         else:

@@ -13,11 +13,13 @@ RUMOURED = "a rumour or belief"
 PAST = "no longer so"
 ASKED = "a question"
 SUPPOSED = "conditional"
+STANDBY = "only a stand-in"
 INFORMAL = "said to be informal"
 
 _REASONS = (("negation", NEGATED), ("rumour", RUMOURED), ("condition", SUPPOSED), ("plan", PLANNED))
 _QUESTION = re.compile(r"""\?["'”’)\s]{0,4}$""")
-_HEDGING = re.compile(r"[^,;ECnz]{0,6}z[dxa]{1,3}|,?[c;][^,;C]{0,8}?b[dxa]{1,3}|[,<]?a{1,2}(?=[,;>])")
+_HEDGING = re.compile(r"[^,;ECnz]{0,6}z[dxa]{1,3}|[,<]?a{1,2}(?=[,;>])")
+_REMARK = re.compile(r",?[c;]([^,;C]{1,8}?)b[dxa]{1,3}")
 _CONDITIONS = frozenset(("if", "unless", "whether", "in case", "assuming", "provided that", "suppose"))
 
 
@@ -36,6 +38,8 @@ def doubt(parse: Parse, site: Site, clause: Clause | None, other: int, *, can_en
         return ASKED
     if _is_hedged(parse, site, other):
         return INFORMAL
+    if site.cue.kind == "role" and site.start < site.at and "standby" in parse.chunks[site.at - 1].word.marks:
+        return STANDBY
     if site.at != site.start or not clause or clause.verb != site.at:
         marks = marks_between(parse, site.start, site.at)
         if not clause:
@@ -86,8 +90,11 @@ def _is_hedged(parse: Parse, site: Site, other: int) -> bool:
     """In "informally advises Tolvex", "as an informal advisor" and "advises Tolvex, though that is informal"."""
     start = site.own_clause.group if site.own_clause else site.start
     end = max(site.at, other) + 1
-    aside = _HEDGING.match(parse.tags, end)
-    return "hedge" in marks_between(parse, start, aside.end() if aside else end)
+    if aside := _HEDGING.match(parse.tags, end):
+        end = aside.end()
+    elif (remark := _REMARK.match(parse.tags, end)) and "tie" in marks_between(parse, *remark.span(1)):
+        end = remark.end()
+    return "hedge" in marks_between(parse, start, end)
 
 
 def clause_doubt(parse: Parse, clause: Clause) -> str | None:

@@ -89,7 +89,8 @@ def _takes_place(settled: list[Chunk]) -> bool:
 
 def _is_owned(possessor: Chunk, following: Chunk) -> bool:
     """Tell "her team" from "hired her"."""
-    return possessor.word.text != "her" or following.tag in NOUNS or following.word.text in ("first", "then", "most")
+    is_noun = following.tag in NOUNS and "particle" not in following.word.marks
+    return possessor.word.text != "her" or is_noun or following.word.text in ("first", "then", "most")
 
 
 def _is_modifier(verb: Chunk, settled: list[Chunk], following: Chunk) -> bool:
@@ -100,7 +101,9 @@ def _is_modifier(verb: Chunk, settled: list[Chunk], following: Chunk) -> bool:
     if not verb.word.form & _PAST or following.tag not in NOUNS:
         return False
     opener = next((each for each in reversed(settled[-4:]) if each.tag != "x"), _EDGE)
-    is_adverbial = bool(settled) and settled[-1].tag == "x" and settled[-1].word.tag == "a"
+    if not settled:
+        return following.tag == "R" and "plan" in verb.word.marks  # "Proposed owner"
+    is_adverbial = settled[-1].tag == "x" and settled[-1].word.tag == "a"
     return is_adverbial or (following.tag == "R" and (opener.tag == "s" or opener.word.text in ("a", "an")))
 
 

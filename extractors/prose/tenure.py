@@ -160,6 +160,8 @@ class Timer:
         if verb is None and clause.kind is Kind.PARTICIPLE and clause.sibling:  # "joined Tolvex, reporting to Ila"
             is_start = "beginning" in parse.chunks[clause.sibling.verb].word.marks
             return Change.STARTS if is_start else Change.NONE
+        if verb and "abstract" in parse.chunks[site.at].word.marks and "passing" in parse.chunks[verb.verb].word.marks:
+            return Change.STARTS  # "ownership passed to Ila"
         if verb is None or (verb.verb > site.at and parse.tags[verb.verb] != "G" and verb.verb != self._last):
             return Change.NONE
         word = parse.chunks[verb.verb].word
@@ -175,6 +177,8 @@ class Timer:
             opener = parse.chunks[self._site.start - 1].word.text if self._site.start else ""
             return opener in ("after", "during")
         if clause.tense is not Tense.NONE:
+            if parse.chunks[clause.verb].word.lemma == "stay" and parse.tags[clause.verb + 1 : clause.verb + 3] == "pz":
+                return False  # "stayed on as"
             is_pluperfect = parse.chunks[clause.group].word.text == "had"
             return clause.tense is Tense.PAST and (is_pluperfect or "since" not in self._words.lower())
         above = clause.governor or clause.sibling

@@ -20,19 +20,21 @@ class Tokenizer:
     def __init__(self, lexicon: Lexicon) -> None:
         # spaCy takes most of a second to import, which a question or a page without claims must not pay.
         from spacy import tokenizer
-        from spacy.attrs import IDX, LENGTH, LOWER
         from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
         from spacy.matcher import PhraseMatcher
+        from spacy.strings import get_string_id
         from spacy.vocab import Vocab
 
-        vocab = Vocab(lex_attr_getters={LOWER: str.lower})  # every other attribute would cost a call for each new word
+        vocab = Vocab(
+            lex_attr_getters={get_string_id("LOWER"): str.lower}
+        )  # every other attribute would cost a call for each new word
         exceptions = {
             text: parts for text, parts in TOKENIZER_EXCEPTIONS.items() if text[0].isalpha() or text[0] in "'’"
         }
         self._split = cast("Any", tokenizer).Tokenizer(
             vocab, exceptions, _PREFIX, _SUFFIX, _INFIXES, url_match=_URL, max_cache_size=_CACHED_WORDS
         )
-        self._columns = [IDX, LENGTH]
+        self._columns = [vocab.strings[name] for name in ("IDX", "LENGTH")]  # names are slow to look up
         self._phrases = PhraseMatcher(vocab, attr="LOWER")
         docs = [self._split(text) for text in lexicon.words if not text.isalpha()]
         self._phrases.add("phrase", [doc for doc in docs if len(doc) > 1])

@@ -12,6 +12,7 @@ SUMMARY = "Ila is an engineer at [[Tolvex]] and reports to [[Oren Vask]].\n\n## 
         ("She no longer works at [[Tolvex]].", "ended"),
         ("She doesn't work at [[Tolvex]] any more.", "ended"),
         ("She used to work at [[Tolvex]].", "ended"),
+        ("Her time at [[Tolvex]] ended in 2023.", "until 2023"),
         ("She was a designer at [[Tolvex]].", "ended"),
         ("A former engineer at [[Tolvex]].", "ended"),
         ("Ex-[[Tolvex]].", "ended"),
