@@ -54,10 +54,10 @@ class Index:
     def ready(self) -> bool:
         return self._position is not None and self.progress == (0, 0)
 
-    def keep_up(self) -> None:
+    def keep_up(self, progress: Progress | None = None) -> None:
         """Costs two calls of `stat` if nothing has changed."""
         if self._position != self._vault.feed.position() or self._inode != _inode(self.path):
-            self.catch_up()
+            self.catch_up(progress=progress)
 
     @contextmanager
     def reading(self) -> Iterator[Graph]:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,7 +10,7 @@ from functools import partial
 from graphsvc.errors import GraphsvcError
 from graphsvc.service.core import Service
 from graphsvc.service.replication import follow
-from graphsvc.service.watching import watch
+from graphsvc.service.watching import unless_stopped, watch
 from graphsvc.service.workspace import Workspace
 
 Job = Callable[[Workspace, threading.Event], None]  # runs until it is done or the event is set
@@ -31,13 +32,14 @@ def running(workspace: Workspace, remote: str | None = None) -> Iterator[None]:
         yield
     finally:
         stop.set()
+        deadline = time.monotonic() + _STOP_SECONDS
         for thread in threads:
-            thread.join(_STOP_SECONDS)
+            thread.join(max(deadline - time.monotonic(), 0))
 
 
 def _warm_up(workspace: Workspace, stop: threading.Event) -> None:
     service = Service(workspace)
-    service.refresh()
+    service.refresh(unless_stopped(stop))
     workspace.semantics.wake(service.index)
 
 

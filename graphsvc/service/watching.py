@@ -10,6 +10,7 @@ from contextlib import suppress
 import watchfiles
 
 from graphsvc.errors import Busy, Conflict
+from graphsvc.index.indexer import Progress
 from graphsvc.service.core import Service
 from graphsvc.service.workspace import Workspace
 from graphsvc.vault import Vault
@@ -25,6 +26,16 @@ def watch(workspace: Workspace, stop: threading.Event) -> None:
     logging.getLogger("watchfiles").setLevel(logging.WARNING)
     while not stop.is_set():
         _watch_until_reconfigured(workspace, stop)
+
+
+def unless_stopped(stop: threading.Event) -> Progress:
+    """Gives up a pass over the files when told to stop, so that a long build does not hold up a shutdown."""
+
+    def check(_done: int, _total: int) -> None:
+        if stop.is_set():
+            raise Busy("Indexing was stopped. It starts again with the server.")
+
+    return check
 
 
 def _watch_until_reconfigured(workspace: Workspace, stop: threading.Event) -> None:
@@ -53,7 +64,9 @@ def _watch_until_reconfigured(workspace: Workspace, stop: threading.Event) -> No
             # A read catches up by itself, so this can wait for a lull and not compete with a run of writes.
             if is_behind and not slugs:
                 for index in workspace.open_indexes():
-                    index.keep_up()
+                    with index.exclusive():
+                        if not stop.is_set():  # the lock may have come from a build that was given up
+                            index.keep_up(unless_stopped(stop))
                     workspace.semantics.wake(index)
                 is_behind = False
             vault.reconcile()

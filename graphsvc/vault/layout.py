@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Layout:
         self.skipped: dict[str, str] = {}  # what the last scan could not take in, with the reason
         self.folders: set[str] = set()  # the full path of each folder that a scan has entered
         self._nested: set[Path] = set()  # those of them that have a repository of their own
+        self._heeding_case: set[str] = set()  # folders where names that differ in letter case are known to be two
 
     @cached_property
     def mounts(self) -> list[Mount]:
@@ -160,13 +162,24 @@ class Layout:
             except FileNotFoundError:
                 status = None
                 continue
-            if not _is_spelled_so(folder, name, status):
+            if folder not in self._heeding_case and not self._is_spelled_so(folder, name, status):
                 raise _refusal(slug, f"{name!r} exists in another letter case; spell it as it is on disk")
             if stat.S_ISLNK(status.st_mode):
                 raise _refusal(slug, f"{name!r} is a symbolic link, and those are not followed")
             if not (stat.S_ISDIR if is_folder else stat.S_ISREG)(status.st_mode):
                 raise _refusal(slug, f"{name!r} exists and is not a {'folder' if is_folder else 'plain file'}")
         return path, status
+
+    def _is_spelled_so(self, folder: str, name: str, status: os.stat_result) -> bool:
+        """Where the disk ignores letter case, one file would have many slugs, and git and grants take them for many."""
+        if name == name.swapcase():
+            return True
+        with suppress(OSError):
+            if os.path.samestat(status, os.lstat(f"{folder}/{name.swapcase()}")):
+                return name in _names_in(folder, os.stat(folder).st_mtime_ns) or name in os.listdir(folder)
+        if name.isascii() and os.path.lexists(f"{folder}/{name}"):  # and so was not deleted between the two looks
+            self._heeding_case.add(folder)
+        return True
 
     def check_writable(self, slug: str) -> None:
         """Holds a new page to more than one that exists: its name must work in a link and on other systems."""
@@ -212,16 +225,6 @@ def _fault_in_name(slug: str) -> str | None:
     if len(encoded) > MAX_SLUG_BYTES or max(map(len, encoded.split(b"/"))) > MAX_NAME_BYTES:
         return f"the limit is {MAX_NAME_BYTES} bytes for a name and {MAX_SLUG_BYTES} for the whole path"
     return None
-
-
-def _is_spelled_so(folder: str, name: str, status: os.stat_result) -> bool:
-    """Where the disk ignores letter case, one file would have many slugs, and git and grants take them for many."""
-    try:
-        if name == name.swapcase() or not os.path.samestat(status, os.lstat(f"{folder}/{name.swapcase()}")):
-            return True
-    except OSError:
-        return True
-    return name in _names_in(folder, os.stat(folder).st_mtime_ns) or name in os.listdir(folder)
 
 
 @lru_cache(maxsize=32)

@@ -3,13 +3,17 @@
 import errno
 import os
 import shutil
+import threading
+import time
 from contextlib import closing
 
 import apsw
 import pytest
 
 from graphsvc.errors import StorageFailure, VersionMismatch
+from graphsvc.index import loading
 from graphsvc.index.indexer import Indexer
+from graphsvc.service.background import running
 from graphsvc.service.core import Service
 from graphsvc.service.pages import get_page, put_page
 from graphsvc.service.status import status
@@ -81,6 +85,24 @@ def test_an_index_that_goes_just_as_a_read_begins(service, root, monkeypatch, is
     monkeypatch.setattr(index, "keep_up", keep_up_then_lose_it)
     with service.reading() as graph:
         assert graph.find("a")
+
+
+def test_a_shutdown_gives_up_the_first_build(service, save, monkeypatch):
+    save({f"n/{number}.md": "" for number in range(300)})
+    begun, read_page, slugs = threading.Event(), loading.read_page, set()
+
+    def read_slowly(slug, *rest):
+        slugs.add(slug)
+        begun.set()
+        time.sleep(0.005)
+        return read_page(slug, *rest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loading, "read_page", read_slowly)
+        with running(service.workspace):
+            assert begun.wait(30)
+    assert len(slugs) < 300
+    assert status(service).pages == 301
 
 
 def test_a_vault_that_cannot_be_written_to_says_so(service, monkeypatch):

@@ -79,6 +79,37 @@ def test_a_linked_work_tree_with_packed_refs(root, write, tmp_path):
     assert_sound(tmp_path / "side")
 
 
+def test_a_detached_head_and_a_branch_with_no_commit(root, write):
+    first = write({"a": "one"})
+    git(root, "switch", "--detach")
+    second = write({"a": "two"})
+    assert git(root, "rev-parse", "main", "HEAD").split() == [first, second]
+    git(root, "switch", "--orphan", "team/fresh")
+    third = write({"b": "three"})
+    assert git(root, "rev-list", "team/fresh").split() == [third]
+    assert_sound(root)
+
+
+def test_a_submodule_gets_the_commit(root, write, tmp_path):
+    write({"a": "one"})
+    git(tmp_path, "init", "code")
+    git(tmp_path / "code", "-c", "protocol.file.allow=always", "submodule", "add", str(root), "wiki")
+    commit = write({"a": "two"}, folder=tmp_path / "code/wiki")
+    assert git(tmp_path / "code/wiki", "rev-parse", "HEAD").strip() == commit
+    assert_sound(tmp_path / "code/wiki")
+
+
+@pytest.mark.parametrize("setting", ["true", "input"])
+def test_git_converting_line_ends_changes_no_byte(root, write, setting):
+    write({"a": "one\n"})
+    git(root, "config", "core.autocrlf", setting)
+    (root / "a.md").unlink()
+    git(root, "restore", "a.md")
+    write({"a": "two\r\n", "b": "three\n"})
+    assert [(root / name).read_bytes() for name in ("a.md", "b.md")] == [b"two\r\n", b"three\n"]
+    assert_sound(root)
+
+
 def test_permissions_are_kept(root, write):
     write({"a": "one"})
     (root / "a.md").chmod(0o600)
@@ -163,7 +194,7 @@ def test_the_server_and_git_commit_side_by_side(root, start_server):
 
 def test_the_repository_is_packed_as_it_grows(root, write, monkeypatch, eventually):
     monkeypatch.setattr(packing, "PACK_AFTER_BYTES", 110_000)
-    for number in range(10):
+    for number in range(9):  # three blocks each, so the last one starts the packing and none comes too late for it
         write({"a": str(number)})
     eventually(lambda: git(root, "count-objects").startswith("0 objects"))
     write({"a": "after"})

@@ -73,13 +73,14 @@ def test_an_extension_in_capitals_is_named(save):
 
 @pytest.mark.parametrize("slug", ["hr/Exit", "HR/exit", "HR/new"])
 def test_a_slug_is_spelled_as_the_files_are_where_the_disk_ignores_case(open_vault, root, monkeypatch, slug):
-    service, lstat = open_vault({"hr/exit.md": "text"}), os.lstat
+    lstat = os.lstat
 
     def ignoring_case(path, **options):
         top, found, rest = os.fspath(path).partition(f"{root}/")
         return lstat(top + found + rest.lower(), **options)
 
     monkeypatch.setattr(os, "lstat", ignoring_case)
+    service = open_vault({"hr/exit.md": "text"})
     assert service.read_file("hr/exit") == b"text"
     assert service.workspace.vault.stamp(slug) is None
     with pytest.raises(InvalidInput, match="letter case"):
