@@ -101,7 +101,7 @@ class Parse(Phrases):
         if any(each.word.marks & {"former", "alternative", "negation"} for each in (first, *rest)):
             return False
         if first.tag == "d":
-            return first.word.text in ("the", "this", "these", "every", "all")
+            return first.word.text in ("the", "this", "these", "every")
         return bool(rest) or _COMMON_ENDING.search(self.text, first.start, first.end) is not None
 
     def _add(self, clause: Clause) -> None:

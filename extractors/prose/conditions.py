@@ -1,10 +1,11 @@
 """What a rule's `when` can ask of a cue and of the place where it stands."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from extractors.dates import read_tenure
 from extractors.prose.clauses import PAGE, Clause, Kind, Parse, Tense
+from extractors.prose.inflect import english, entries
 from extractors.prose.lexicon import Change, Cue
 from extractors.prose.sites import Site
 from extractors.prose.tags import NAMES, NOUN_PHRASE
@@ -42,7 +43,7 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
     if clause and clause.verb == at:
         is_subjectless = clause.start == clause.group and clause.subject == [PAGE]
         voice = _PASSIVE if clause.passive else _SUBJECTLESS if is_subjectless else _ACTIVE
-        return voice | {"present"} if clause.tense is Tense.PRESENT else voice
+        return voice | {"in charge"} if clause.tense is Tense.PRESENT and _takes_function(parse, at) else voice
     chunks, tags = parse.chunks, parse.tags
     if tags[at] in "ops":
         return _holding({"spanned": is_spanned(parse, at), "not object": _joins_names(parse, at)})
@@ -54,7 +55,7 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
             "singular": not chunks[at].word.is_plural or chunks[start].word.text == "one of",
             "resting": "abstract" in chunks[at].word.marks and _is_resting(parse, following),
             "manner": is_manner(parse, at, start),
-            "grounds": "grounds" in chunks[at].word.marks and start > 0 and chunks[start - 1].word.text == "on",
+            "grounds": "grounds" in chunks[at].word.marks and _is_grounds(parse, start, clause),
             "bare": tags[start] != "d",
             "articled": tags[start] == "d",
             "definite": _is_definite(parse, at, start, clause),
@@ -96,6 +97,26 @@ def is_spanned(parse: Parse, at: int) -> bool:
 
 def _holding(facts: dict[str, bool]) -> frozenset[str]:
     return frozenset([name for name, holds in facts.items() if holds])
+
+
+def _takes_function(parse: Parse, verb: int) -> bool:
+    if parse.tags[verb + 1] not in "xkC":
+        return False
+    last = parse.chunks[parse.end_of(verb + 1) - 1]
+    return parse.text[last.start : last.end].lower() in _functions()
+
+
+@cache
+def _functions() -> frozenset[str]:
+    return frozenset(entries(english()["nouns"]["functions"]))
+
+
+def _is_grounds(parse: Parse, start: int, clause: Clause | None) -> bool:
+    """Whether "on the basis of" is said of the page. What somebody objects on the basis of is their own affair."""
+    if clause is None or parse.chunks[start - 1].word.text != "on":
+        return False
+    is_someones = any(at >= 0 and parse.chunks[at].ref for at in clause.subject or [])
+    return not is_someones or bool(parse.chunks[clause.verb].word.verb_cues)
 
 
 def _is_resting(parse: Parse, clause: Clause | None) -> bool:

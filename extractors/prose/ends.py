@@ -51,7 +51,7 @@ class Taker:
             case "page":
                 found = self._page(site, is_holder)
             case "this page":
-                found = [PAGE]
+                found, said = [PAGE], clause
             case "sibling":
                 return [end._replace(rule=name, loose=loose or end.loose) for end in self._sibling(site, is_holder)]
             case "earlier":

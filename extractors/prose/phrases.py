@@ -116,7 +116,7 @@ class Phrases:
         )
         if is_source and "transparent" in word.marks:
             return self._read(end + 1)
-        if examples := _EXAMPLES.match(self.tags, end):
+        if (examples := _EXAMPLES.match(self.tags, end)) and (self.tags[end] != "o" or "quantity" in word.marks):
             return self._read(examples.end())  # "a few startups, among them Tolvex"
         if word.types and self.tags[end + 1] in NAMES and "calling" in self.chunks[end].word.marks:
             return self._read(end + 1)  # "a company called Tolvex"

@@ -61,7 +61,9 @@ def witnesses(sentence: Sentence) -> Iterator[Witness]:
             yield from (Witness(at, is_stated=parse.tags[clause.verb] == "b") for at in named)
             if subject and _is_witnessed(sentence, clause):
                 is_stated = (
-                    "entering" in parse.chunks[clause.verb].word.marks and parse.tags[clause.verb + 1] not in "dE"
+                    clause.tense is Tense.PAST
+                    and "entering" in parse.chunks[clause.verb].word.marks
+                    and parse.tags[clause.verb + 1] not in "dE"
                 )
                 yield from (Witness(at, is_stated=is_stated) for at in subject)
 

@@ -59,7 +59,7 @@ Condition = Literal[
     "manner",
     "joint",
     "grounds",
-    "present",
+    "in charge",
 ]
 
 WRITTEN = ("list", "one", "name", "companions")  # what stands at the `@`

@@ -1,5 +1,6 @@
 """Where loose wording means something else: "joined Tolvex as an advisor", "was at Tolvex for lunch"."""
 
+import re
 from collections.abc import Iterator
 
 from extractors.prose.clauses import Clause, Parse, Tense
@@ -8,6 +9,8 @@ from extractors.prose.lexicon import Change, Word
 from extractors.prose.referents import Sentence
 from extractors.prose.sites import End, Site
 from extractors.prose.stance import marks_between
+
+_MONEY = re.compile(r"[\d$€£]|illion|money|capital|funds")
 
 
 def is_explained_away(sentence: Sentence, site: Site) -> bool:
@@ -50,6 +53,8 @@ def _is_other_verb(sentence: Sentence, site: Site, clause: Clause) -> bool:
             return True
     if not cue.loose:
         return False
+    if parse.tags[site.at] == "U" and cue.takes_object:  # "raised concerns from"
+        return not _MONEY.search(parse.text, parse.chunks[site.at].end, parse.chunks[first].start)
     is_for_name = parse.tags[site.at + 1 : site.at + 3] in ("pE", "pC") and parse.chunks[site.at + 1].word.text == "for"
     if is_for_name and clause.antecedent and first < site.at:
         return True  # "Tolvex, which she led for Quarn" is a deal

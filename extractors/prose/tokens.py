@@ -25,9 +25,8 @@ class Tokenizer:
         from spacy.strings import get_string_id
         from spacy.vocab import Vocab
 
-        vocab = Vocab(
-            lex_attr_getters={get_string_id("LOWER"): str.lower}
-        )  # every other attribute would cost a call for each new word
+        getters: dict[Any, Any] = {get_string_id("LOWER"): str.lower}  # any other would cost a call for each new word
+        vocab = Vocab(lex_attr_getters=getters)
         exceptions = {
             text: parts for text, parts in TOKENIZER_EXCEPTIONS.items() if text[0].isalpha() or text[0] in "'’"
         }

@@ -71,6 +71,7 @@ ELSEWHERE = [
         "It raised a Series A led by [[Quarn]], with participation from [[Brill]].",
         "Quarn invested_in Tolvex; Brill invested_in Tolvex",
     ),
+    ("Tolvex", "It raised $4M from [[Quarn]], and raised concerns from [[Brill]].", "Quarn invested_in Tolvex"),
     ("Tolvex", "We bought [[Quarn]].", "Tolvex acquired Quarn"),
     ("Tolvex", "They sell us pumps. We bought [[Quarn]].", ""),
     (
