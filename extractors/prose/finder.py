@@ -13,6 +13,7 @@ from extractors.prose.sites import End, Site
 from extractors.prose.tags import NAMES, PREPOSITIONS
 
 _FROM = frozenset(["from"])  # a noun with no preposition of its own comes "from" its holder
+_NAME = re.compile(f"[{NAMES}]")
 _SETTING = re.compile(r"[dxkRNECsaTpoynQ,]{0,16}?Q(?:dxo)?(?=d?E)")
 _LIST_GOES_ON = re.compile(r"[,n][^;]{0,12}R")  # a later role may share this one's holder
 
@@ -57,11 +58,8 @@ class _Finder:
         return parse.tags[at + 1] not in "xks" or "honorifics" in parse.chunks[at + 1].word.marks
 
     def _try(self, cues: list[Cue], at: int, start: int, clause: Clause | None) -> None:
-        if clause and clause.verb == at and not clause.antecedent:  # a verb cannot do without its preposition
-            said = {text for each, text in self._prepositions if each > at}
-            cues = [
-                cue for cue in cues if not cue.prepositions or cue.elliptical or not said.isdisjoint(cue.prepositions)
-            ]
+        if clause and clause.verb == at and not clause.antecedent:
+            cues = self._completed(cues, clause)
         if not cues:
             return
         shared = conditions.of_place(self._parse, at, start, clause)
@@ -76,11 +74,20 @@ class _Finder:
             if site.others or (cue.kind in ("role", "title") and _LIST_GOES_ON.search(site.tags, at)):
                 site.holders = self._ends(site, "holder", holding)
                 found.append(site)
+        if not found:
+            return
         # "The acquisition of Tolvex" is the deed, and not something that Tolvex acquired.
         deeds = {site.cue.relation for site in found if _is_deed(site.cue)}
         self._done += (
             [site for site in found if site.cue.relation not in deeds or _is_deed(site.cue)] if deeds else found
         )
+
+    def _completed(self, cues: list[Cue], clause: Clause) -> list[Cue]:
+        """The cues of a verb that has what they need after it: their preposition, and a name."""
+        if not (clause.passive or _NAME.search(self._parse.tags, clause.verb)):
+            return [cue for cue in cues if cue.elliptical]
+        said = {text for at, text in self._prepositions if at > clause.verb}
+        return [cue for cue in cues if not cue.prepositions or cue.elliptical or not said.isdisjoint(cue.prepositions)]
 
     def _tags_for(self, prepositions: frozenset[str]) -> str:
         if prepositions not in self._marked:

@@ -25,10 +25,11 @@ _VERBLESS = re.compile(
     r"|\b(?:is|are|am|was|were|been|be|[sm]|re|not|still|also|longer|[Nn]ow|[Ww]hile|\w{4,12}ly)"
     r" (?:at|with|on|in|under|about|of) (?:the )?[A-Z]"
     r"|(?:[A-Z]\w{0,20}) (?:of|from|at|for|on) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d"
-    r"|0 (?:is|are|was|were) (?:\w{3,8} )?(?:hers|ours|theirs|in \w{3,5} care)"
     r"|(?:re|is) [\w -]{3,20}: Lnk0|(?:er|or|ist|ian) (?:at|with|for) (?:the )?Lnk0"
 )
 _AFTER_SMALL_WORD = re.compile(r"[ -][A-Z]")
+_SMALL_WORDS = tuple(str.split("at with on in under about of from for the is are was been just only without 's ’s : x"))
+_OWNED = re.compile(r"Lnk0 (?:is|are|was|were) (?:\w{3,8} )?(?:hers|ours|theirs|in \w{3,5} care)")
 _SHORT = 40  # so brief a sentence may leave an end unsaid: "Resigned in May."
 _NEAR = 4
 
@@ -93,7 +94,7 @@ class Screen:
         text = sentence.text
         if sentence.links or not text[1:].islower():
             text = _masked(sentence)
-            if _is_verbless(" " + text if text.startswith("Lnk0") else text):
+            if _is_verbless(text):
                 return True
             lowered = _words(text.lower())
         else:
@@ -166,10 +167,12 @@ class Screen:
 
 
 def _is_verbless(text: str) -> bool:
-    """Looks only around each capital, which is far quicker than searching the whole sentence."""
-    return any(
-        _VERBLESS.search(text, max(0, at.start() - 28), at.start() + 32) for at in _AFTER_SMALL_WORD.finditer(text)
-    )
+    """Looks only around each capital after a small word, which is far quicker than searching the whole sentence."""
+    for capital in _AFTER_SMALL_WORD.finditer(text):
+        at = capital.start()
+        if text.endswith(_SMALL_WORDS, 0, at) and _VERBLESS.search(text, max(0, at - 28), at + 32):
+            return True
+    return _OWNED.search(text) is not None
 
 
 def _masked(sentence: Sentence) -> str:
