@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache, cached_property
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -112,8 +112,7 @@ _Tables = Mapping[str, Mapping[str, Any]]
 
 def load_schema(types: _Tables | None = None, relations: _Tables | None = None) -> Schema:
     """The default schema, with a vault's own types and relations laid over it key by key."""
-    layers = [*_defaults(), {"types": types or {}, "relations": relations or {}}]
-    schema = Schema(_declare("types", NodeType, layers), _declare("relations", Relation, layers))
+    schema = Schema(_declare("types", NodeType, types), _declare("relations", Relation, relations))
     for name, relation in schema.relations.items():
         for key in ("implies", "also_ends", "setting_of"):
             if unknown := [other for other in getattr(relation, key) if other not in schema.relations]:
@@ -125,16 +124,14 @@ def load_schema(types: _Tables | None = None, relations: _Tables | None = None) 
 
 
 @cache
-def _defaults() -> list[dict[str, Any]]:
-    names = ("default.toml", "statements.toml", "questions.toml")
-    return [tomllib.loads(files(__name__).joinpath(name).read_text("utf-8")) for name in names]
+def _defaults() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("default.toml").read_text("utf-8"))
 
 
-def _declare(section: str, kind: type[_Declared], layers: list[dict[str, Any]]) -> dict[str, _Declared]:
-    merged: dict[str, dict[str, Any]] = {}
-    for layer in layers:
-        for name, table in layer.get(section, {}).items():
-            merged.setdefault(name, {}).update(table)
+def _declare(section: str, kind: type[_Declared], overrides: _Tables | None) -> dict[str, _Declared]:
+    merged = dict(_defaults()[section])
+    for name, table in (overrides or {}).items():
+        merged[name] = {**merged.get(name, {}), **table}
     declared = {}
     for name, table in merged.items():
         if name != field_key(name):
