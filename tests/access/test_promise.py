@@ -7,6 +7,8 @@ import os
 import random
 import re
 from contextlib import ExitStack
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from litestar.testing import TestClient
@@ -14,6 +16,7 @@ from litestar.testing import TestClient
 from graphsvc.api.app import create_app
 from graphsvc.index import database
 from graphsvc.mcp.server import TOOLS
+from graphsvc.service import handoffs
 from graphsvc.service.core import Service
 from tests.access import probes
 
@@ -84,6 +87,9 @@ def settle(client):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PROMISE_SEEDS", "4"))))
 def test_a_token_cannot_tell_that_hidden_pages_exist(tmp_path, monkeypatch, seed):
+    # A handoff's slug holds the time, and twins made a second apart would rank theirs differently.
+    moment = datetime(2027, 1, 2, 12, tzinfo=UTC)
+    monkeypatch.setattr(handoffs, "datetime", SimpleNamespace(now=lambda _: moment))
     rng = random.Random(seed)
     pages, readable = make_pages(rng), rng.choice([["pub/"], ["pub/team", "ops/"], ["hr", "pub"], ["/"]])
     token = {"read": readable, "write": readable[:1], "private": readable != ["/"] and rng.random() < 0.3}
