@@ -1,6 +1,7 @@
 """Small edits and batches of them: one commit, all or nothing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Annotated
 
@@ -65,9 +66,11 @@ def apply_edits(service: Service, edits: Sequence[Edit], message: str | None = N
         return changes
 
     written = service.write(prepare, one_line(message or "")[:_MAX_SUBJECT] or _describe(edits))
-    written.warnings += _doubts(service, stated) if stated else []
-    hints = [hint for slug in created if slug == page_of(slug) for hint in similar_pages(service, slug)]
-    return Edited(*msgspec.structs.astuple(written), created, hints)  # type: ignore[call-arg]
+    hints: list[Hint] = []
+    with suppress(GraphsvcError):  # the pages are committed, whatever has become of the index
+        written.warnings += _doubts(service, stated) if stated else []
+        hints = [hint for slug in created if slug == page_of(slug) for hint in similar_pages(service, slug)]
+    return Edited(**msgspec.structs.asdict(written), created=created, hints=hints)
 
 
 class _Editor:

@@ -12,7 +12,7 @@ from extractors.model import Form, Node
 from extractors.names import name_key
 from graphsvc.editing.document import Document
 from graphsvc.editing.fields import add_to_list, set_field
-from graphsvc.errors import Conflict, InvalidInput
+from graphsvc.errors import Conflict, GraphsvcError, InvalidInput
 from graphsvc.index import claims
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, Triple
@@ -76,7 +76,11 @@ def rename(service: Service, request: Rename) -> Renamed:
             later, _ = snapshots.enter_context(service.index.supposing(prepare()))
         else:
             commit = service.write(prepare, f"Rename {old} to {new}").commit
-            later = snapshots.enter_context(service.reading())
+            try:
+                later = snapshots.enter_context(service.reading())
+            except GraphsvcError as error:
+                later = earlier[0]
+                plan.warnings.append(f"The rename is committed, but its edges are not known yet. {error}")
         before, after = (_edges_claimed_on(graph, plan.concerned | {new}, old, new) for graph in (*earlier, later))
         added, removed = _listed(later, after, before), _listed(earlier[0], before, after)
     if added or removed:
@@ -175,7 +179,8 @@ def _missing(names: list[str], node: Node, slug: str) -> list[str]:
 
 def _has_file(service: Service, path: str) -> bool:
     page = service.workspace.vault.layout.path_of(path)
-    return not path.startswith("..") and os.path.lexists(str(page).removesuffix(".md"))
+    is_hidden = not service.grant.read.covers(path)  # taken to be there, so that the reply does not tell
+    return not path.startswith("..") and (is_hidden or os.path.lexists(str(page).removesuffix(".md")))
 
 
 def _edges_claimed_on(graph: Graph, pages: Collection[str], old: str, new: str) -> _Edges:

@@ -15,7 +15,10 @@ from graphsvc.index import loading
 from graphsvc.index.indexer import Indexer
 from graphsvc.service.background import running
 from graphsvc.service.core import Service
+from graphsvc.service.edit_kinds import Put
+from graphsvc.service.edits import apply_edits
 from graphsvc.service.pages import get_page, put_page
+from graphsvc.service.rename import Rename, rename
 from graphsvc.service.status import status
 from graphsvc.service.workspace import Workspace
 from graphsvc.vault import digest
@@ -60,6 +63,21 @@ def test_a_committed_write_is_no_error_when_the_index_fails(service, root, monke
         written, created = put_page(service, "b", b"[[a]]")
     assert created and "saved and committed" in written.warnings[0]
     assert status(service).edges == 1
+
+
+@pytest.mark.parametrize(
+    "write",
+    [lambda service: apply_edits(service, [Put("b", "new")]), lambda service: rename(service, Rename("a", "b"))],
+    ids=["batch", "rename"],
+)
+def test_nor_is_a_committed_batch_or_rename(service, root, monkeypatch, write):
+    def fail_once_saved():
+        if (root / "b.md").exists():
+            raise apsw.FullError("no room")
+
+    before_indexing(monkeypatch, fail_once_saved)
+    done = write(service)
+    assert done.commit and "committed" in done.warnings[0]
 
 
 def test_a_page_saved_during_the_first_build_is_not_overwritten(service, save, monkeypatch):
