@@ -59,3 +59,37 @@ def test_a_first_name_with_another_surname_is_somebody_else(reply_to):
     reply = reply_to("Who manages Oren Whitlock?")
     assert reply.plan is None
     assert "No page is named 'Oren Whitlock'" in reply.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("Professor Vasquith", "oren"),
+        ("Dr. Oren Vasquith", "oren"),
+        ("dr vasquith", "oren"),
+        ("Ms Dunmore", "pia"),
+        ("O. Vasquith", "oren"),
+        ("Sam A.", "sam-a"),
+        ("Sammy Arden", "sam-a"),
+    ],
+)
+def test_a_person_is_found_with_a_title_or_an_initial(reply_to, name, start):
+    reply = reply_to(f"Who does {name} report to?")
+    assert (reply.plan.start, reply.plan.steps, reply.plan.having or None) == ([start], [">reports_to"], None)
+    assert reply.answers
+
+
+def test_a_short_first_name_is_understood_and_the_guess_is_told(open_vault):
+    service = open_vault(
+        {
+            "people/fen.md": "# Fenella Oakes\n\nCall me Fene.\n\n- reports_to [[people/robert]]\n",
+            "people/robert.md": "# Robert Ashby\n",
+        }
+    )
+    for question in ("Who manages Fene?", "who manages fene"):
+        assert [each.slug for each in ask(service, Query(question=question)).answers] == ["people/robert"]
+    reply = ask(service, Query(question="Who reports to Bob?"))
+    assert [each.slug for each in reply.answers] == ["people/fen"]
+    assert "No page is named 'Bob'. It was taken to mean Robert Ashby." in reply.warnings
+    for question in ("Who reports to Bob Whitlock?", "Who reports to Dr Whitlock?", "who reports to rob"):
+        assert ask(service, Query(question=question)).plan is None

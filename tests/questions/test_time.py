@@ -89,3 +89,24 @@ def test_a_daily_note_does_not_hide_the_date_that_it_is_named_for(open_vault, co
     service = open_vault(company_files | {"journal/2025-03-04.md": "Rain all day.\n"})
     [answer] = ask(service, Query(question="Who managed Pia on 2025-03-04?")).answers
     assert answer.slug == "ila"
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("Who stopped reporting to Ila?", "pia"),
+        ("Who stopped working at Quarn in 2019?", "ila"),
+        ("Who began working at Tolvex in 2022?", "oren"),
+        ("Where did Pia work before joining us?", "quarn"),
+        ("Quarn alumni", "ila pia"),
+    ],
+)
+def test_one_end_of_a_stint_is_asked_for_in_other_words(answers_to, question, answers):
+    assert answers_to(question) == answers
+
+
+@pytest.mark.parametrize(
+    "question", ["How are backups supposed to be taken?", "Point me to the ADR that now governs backups."]
+)
+def test_a_question_of_what_ought_to_be_done_finds_the_decision_in_force(answers_to, question):
+    assert answers_to(question) == "adr/0003-cloud"

@@ -46,7 +46,11 @@ def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
     cues: list[Cue] = []
     for at, word in enumerate(words):
         wished = at > 1 and words[at - 1].plain == "to" and words[at - 2].mark is Mark.PADDING  # "I want to meet"
-        if word.named or word.mark is Mark.DATE or (wished and english.SPEAKERS & {each.text for each in words[:at]}):
+        if (
+            word.named
+            or word.mark in (Mark.DATE, Mark.NOW)
+            or (wished and english.SPEAKERS & {each.text for each in words[:at]})
+        ):
             continue
         if word.function:
             key: Stems = (english.stem("have"),) if word.text in english.HAVE or word.text == "whose" else (word.text,)
@@ -79,6 +83,23 @@ def with_objects(words: list[Word], cues: list[Cue]) -> list[Cue]:
         elif (noun := nouns.get(cue.end + 2)) and cue.senses and texts[cue.end + 1] in english.POSSESSIVES:
             wider.append(cue._replace(end=noun.end, namings=()))
     return cues + wider
+
+
+def with_phases(words: list[Word], cues: list[Cue]) -> list[Cue]:
+    """A verb takes in the "stopped" or "began" before it, and is then about one end of a stint."""
+    phased: dict[Cue, Cue] = {}
+    for cue in cues:
+        before = words[cue.start - 1]
+        if cue.start and cue.verb and english.is_gerund(words[cue.start].text) and not before.named:
+            if before.stem in english.STOPPING:
+                senses = tuple(each._replace(change="ends") for each in cue.senses if not each.noun)
+            elif before.stem in english.STARTING:
+                senses = tuple(each._replace(change="starts") for each in cue.senses if not each.noun)
+            else:
+                continue
+            phased[cue] = cue._replace(start=cue.start - 1, senses=senses, namings=())
+    taken = {(cue.start, cue.start + 1) for cue in phased.values()}
+    return [phased.get(cue, cue) for cue in cues if (cue.start, cue.end) not in taken]
 
 
 def cues_for(

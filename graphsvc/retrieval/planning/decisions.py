@@ -35,8 +35,9 @@ class Topic:
         noun = next(filter(self._names_decision, wording.nouns), None)
         settled = [at for at in range(len(wording.words)) if self._settles(at)]
         topical = wording.asks in ("where", "what") and not _ON.isdisjoint(wording.texts)
-        hinted = (wording.current or (topical and self._spoken)) and not wording.wants_somebody
-        self._hints = hinted * (self._spoken + wording.current + topical)
+        obliged = any(text in english.OBLIGING and wording.asking(at) for at, text in enumerate(wording.texts))
+        hinted = (wording.current or obliged or (topical and self._spoken)) and not wording.wants_somebody
+        self._hints = hinted * (self._spoken + wording.current + topical + obliged)
         self.anchors = sorted([*settled, *(range(noun.start, noun.end) if noun else ())])
         named = any(each.sure and each.cost <= CERTAIN and each.type in self.types for each in wording.mentions)
         wanted = self.types and not named and (self.anchors or self._hints)
@@ -88,6 +89,7 @@ class Topic:
         words = self._wording.words
         joined = {at - 1 for at, word in enumerate(words) if word.gap == "-" and word.content and at}  # "on-call"
         content = [at for at, word in enumerate(words) if (word.content or at in joined) and at not in self.anchors]
+        content = [at for at in content if words[at].text not in english.OBLIGING]
         return [at for at in content if self._wording.asking(at)] or content
 
     def _beside_noun(self) -> list[int]:

@@ -127,6 +127,10 @@ RECEIVING = frozenset(map(stem, _class("receiving")))
 MISSING = frozenset(map(stem, _class("missing")))
 COLOUR = frozenset(map(stem, _class("colour")))
 SETTLING = frozenset(map(stem, _class("settling")))
+OBLIGING = _class("obliging")
+STOPPING = frozenset(map(stem, _class("stopping")))
+STARTING = frozenset(map(stem, _class("starting")))
+TITLES = _class("titles")
 LEADING = frozenset(map(stem, _class("leading")))
 RANKS = LEADING.union(map(stem, _class("ranks")))
 # Where a phrase is in two lists, the earlier list has it.
@@ -136,4 +140,5 @@ MARKS = {
 NEUTRAL_VERBS = _listed(_DATA["classes"]["neutral_verbs"])
 FELLOWS = {role: _listed(nouns) for role, nouns in _DATA["fellows"].items()}
 TWICE = {role: _listed(nouns) for role, nouns in _DATA["twice"].items()}
+NICKNAMES = {name: _listed(forms) for name, forms in _DATA["nicknames"].items()}
 ALIKE = [_listed(group) for group in _DATA["alike"]["groups"]]

@@ -148,6 +148,8 @@ class Growth:
             # A loose wording of a relation between any two pages would fit everywhere, so it needs a precedent.
             if not reach or (sense.cost > CLOSE and reach.unprecedented):
                 return
+            # A service that "uses" another needs it, and does not draw on it.
+            cost += LOOSE * (sense.cost > CLOSE and types.issubset(self._ends.relation(move.relation).loose_excludes))
             back = reach.types & self._inner.types if move != moves[0] else None
             types, cost = back or reach.types, cost + reach.cost
             links.append(Link(move, self._cue.at, types, sense))

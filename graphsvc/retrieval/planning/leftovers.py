@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphsvc.retrieval.planning import english
+from graphsvc.retrieval.planning.asides import Aside, aside_of
 from graphsvc.retrieval.planning.english import Mark, is_inflected
 from graphsvc.retrieval.planning.lexicon import CLOSE, LOOSE
 from graphsvc.retrieval.planning.mentions import CERTAIN
@@ -13,7 +14,6 @@ from graphsvc.retrieval.planning.wording import Wording
 
 _OPENS_CONDITION = english.RELATIVES | english.AUXILIARIES | {"and", "but"}
 _OPENS_QUALIFIER = {"in", "from", "at", "with"}
-_OPENS_ASIDE = {"so", "because", "since"}
 _MAX_LEFT = 7
 _MAX_LEFT_BESIDE_DOUBTFUL_NAME = 2
 
@@ -53,6 +53,19 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
     return Leftovers(required, optional)
 
 
+def unread_asides(wording: Wording, reading: Reading) -> list[Aside]:
+    """Those that come after the question has begun, and of which nothing was read."""
+    in_play = set(_in_play(wording, reading))
+    first = min((at for at in in_play if reading.covers(at)), default=len(wording.words))
+    unread = [each for each in wording.stretches if each[0] > first and in_play.isdisjoint(each)]
+    asides = [(aside_of(wording, each), wording.asking(each[0])) for each in unread]
+    return [
+        aside
+        for aside, asking in asides
+        if aside.words and (asking or aside.narrows) and not any(map(reading.covers, aside.words))
+    ]
+
+
 def _unread(wording: Wording, reading: Reading) -> list[int]:
     """Content words, less those that repeat a step, and names that a pronoun stood for or that are only company."""
     pages = {mention.pages for mention in reading.mentions}
@@ -75,14 +88,8 @@ def _unread(wording: Wording, reading: Reading) -> list[int]:
 
 def _in_play(wording: Wording, reading: Reading) -> list[int]:
     """The words of the asking clause, less what leads up to the question word and what commas or "so" set apart."""
-    stretches: list[list[int]] = []
-    for at, word in enumerate(wording.words):
-        paused = "," in word.gap or "(" in word.gap or word.plain in _OPENS_ASIDE
-        if not stretches or paused or word.clause != wording.words[at - 1].clause:
-            stretches.append([])
-        stretches[-1].append(at)
     kept = []
-    for stretch in stretches:
+    for stretch in wording.stretches:
         read = [at for at in stretch if reading.covers(at)]
         if wording.asker is not None and wording.asker in stretch:
             kept += [at for at in stretch if at >= min(wording.asker, *read, len(wording.words))]

@@ -27,6 +27,7 @@ class Mention(NamedTuple):
     steps: tuple[str, ...] = ()  # that lead from these pages to the one that is meant
     several: bool = False  # all of the pages are meant
     name: str = ""  # the name that a pronoun here stands for
+    guessed: bool = False  # the words are only like a short form of the name
 
     @property
     def span(self) -> range:

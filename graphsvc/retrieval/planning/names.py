@@ -53,6 +53,18 @@ class Names:
         )
         return sorted(run for (run,) in self._execute(select, (json_list(runs),)))
 
+    def beginning(self, letters: str) -> list[Named]:
+        """The pages with a short name, such as a first name, that starts so. None if there are too many."""
+        rows = list(
+            self._execute(
+                f"SELECT DISTINCT {_COLUMNS} FROM names CROSS JOIN nodes ON id = node"
+                f" WHERE words >= ?1 AND words < ?1 || char(1114111) AND kind = {NameKind.SHORT} AND {_REAL}"
+                f" LIMIT {_MAX_SHARING + 1}",
+                (letters,),
+            )
+        )
+        return sorted(map(Named._make, rows)) if len(rows) <= _MAX_SHARING else []
+
     def containing(self, run: str) -> list[Named]:
         """The pages with these words in a row in a title or alias. None if there are too many to tell apart."""
         rows = list(

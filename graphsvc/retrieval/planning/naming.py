@@ -8,10 +8,11 @@ from extractors.dates import MONTHS
 from extractors.names import name_words
 from graphsvc.index.graph import Graph
 from graphsvc.index.tails import TAIL_WORDS
-from graphsvc.retrieval.planning.english import MARKS, is_past, slips_of
+from graphsvc.retrieval.planning.english import MARKS, TITLES, is_past, slips_of
 from graphsvc.retrieval.planning.lexicon import Lexicon
 from graphsvc.retrieval.planning.mentions import CERTAIN, LIKELY, POSSIBLE, Mention, Named
 from graphsvc.retrieval.planning.names import Names
+from graphsvc.retrieval.planning.people import People
 from graphsvc.retrieval.planning.words import Word
 
 _MAX_NAME_WORDS = 40
@@ -29,14 +30,17 @@ def find_mentions(graph: Graph, question: str, words: list[Word], lexicon: Lexic
     """Marks the words of the sure ones as named."""
     finder = _Finder(Names(graph), question, words, lexicon)
     mentions = finder.mentions()
-    mentions = _outermost([*mentions, *finder.misspelt(mentions)], words)
+    misspelt = finder.misspelt(mentions)
+    people = People(graph, words, finder.common).mentions([*mentions, *misspelt])
+    mentions = _outermost([*mentions, *misspelt, *people], words)
     careful = any(each.sure and words[each.start].capital for each in mentions)
     for position, mention in enumerate(mentions):
         if mention.sure:
             for at in mention.span:
                 words[at].named = True
+            initial = len(words[mention.end - 1].text) == 1 and words[mention.end - 1].capital
             for word in words[mention.end : mention.end + 1]:
-                if word.lower and word.gap[:1] == mention.pages[0].title[-1:]:
+                if word.lower and word.gap[:1] == ("." if initial else mention.pages[0].title[-1:]):
                     word.gap = " "  # the stop of "Tolvex Inc." ends no sentence
         elif careful and _is_plain_word(words, mention):
             mentions[position] = mention._replace(cost=mention.cost + 0.5)
@@ -62,7 +66,7 @@ class _Finder:
         self._lexicon = lexicon
         self._spans: list[range] = []  # of whole names
         # The words that have another job in a question.
-        self._common = [
+        self.common = [
             word.function or word.stem in lexicon.stems or word.text in _MARK_WORDS or word.text in MONTHS
             for word in words
         ]
@@ -95,7 +99,7 @@ class _Finder:
         odd = [
             at
             for at, word in enumerate(self._words)
-            if not self._common[at] and at not in explained and word.text.isalpha() and 3 < len(word.text) < 25
+            if not self.common[at] and at not in explained and word.text.isalpha() and 3 < len(word.text) < 25
         ]
         if certain or len(odd) > _MAX_MISSPELT:
             odd = [at for at in odd if not self._words[at].lower]
@@ -133,7 +137,7 @@ class _Finder:
 
     def _named(self, start: int, end: int) -> Iterator[Mention]:
         name = " ".join(self._texts[start:end])
-        sure, common = self._surely_a_name(start, end), all(self._common[start:end])
+        sure, common = self._surely_a_name(start, end), all(self.common[start:end])
         if not sure and all(word.function for word in self._words[start:end]):
             return
         cost = 0 if sure else CERTAIN if not common else LIKELY if end - start > 1 else POSSIBLE
@@ -150,13 +154,13 @@ class _Finder:
 
     def _surely_a_name(self, start: int, end: int) -> bool:
         words, first = self._words[start:end], self._words[start]
-        common = all(self._common[start:end])
+        common = all(self.common[start:end])
         if all(map(_is_date_word, self._texts[start:end])):
             return first.quoted  # a daily note must not hide the date that it is named for
         if first.quoted or (start == 0 and not common and not first.lower):
             return True
         # "buy Tolvex" may be a verb and a company, as well as the title of a decision.
-        if any(self._common[at] and self._words[at].lower and not self._words[at].function for at in (start, end - 1)):
+        if any(self.common[at] and self._words[at].lower and not self._words[at].function for at in (start, end - 1)):
             return False
         if start and first.function and not first.capital and first.text != "the":
             return False
@@ -191,7 +195,8 @@ class _Finder:
             end = start if word.function else self._longest_run(start)
             texts = self._texts[start:end]
             dated = start > 0 and _is_date_word(self._texts[start - 1])  # "the June review"
-            if all(map(_is_date_word, texts)) or (len(texts) == 1 and self._common[start] and word.lower and not dated):
+            plain = word.lower or (word.written[:2].isupper() and (word.stem,) in self._lexicon.namings)  # "the RFC"
+            if all(map(_is_date_word, texts)) or (len(texts) == 1 and self.common[start] and plain and not dated):
                 continue
             if not any(each.sure and len(each.span) > 1 and each.start <= start and end <= each.end for each in whole):
                 pages = self._names.containing(" ".join(texts))
@@ -230,7 +235,7 @@ class _Finder:
         words = [word for word in self._words[part.start : part.end] if not word.function]
         written = not any(word.lower for word in words)
         described = len(words) > 1 and self._texts[part.start - 1] == "the"
-        common = all(self._common[part.start : part.end]) and not described
+        common = all(self.common[part.start : part.end]) and not described
         cost = (_PART if written or len(words) > 1 else _PLAIN_PART) + LIKELY * (bool(taken) + common)
         sure = exact and written and not taken and (words[0].capital or len(words) > 1)
         yield Mention(part.start, part.end, pages, cost, sure)
@@ -244,7 +249,8 @@ class _Finder:
             (at, gap) for at, gap in ((start - 1, start), (end, end)) if 0 <= at < len(words) and at not in others
         ]
         return not words[start].lower and any(
-            words[at].capital and words[gap].gap == " " and not self._common[at] for at, gap in beside
+            words[at].capital and words[gap].gap == " " and not (self.common[at] or self._texts[at] in TITLES)
+            for at, gap in beside
         )
 
 

@@ -62,6 +62,8 @@ def _name_costs(wording: Wording, mention: Mention) -> tuple[float, float]:
 
 def _cue_cost(wording: Wording, cue: Cue) -> float:
     at, word = cue.at, wording.words[cue.at]
+    if word.mark is Mark.PAST and cue.noun and any(each.end == at for each in wording.mentions):
+        return _PLAIN_CUE  # "Quarn alumni"
     if word.mark:  # "who was there?"
         return _PREDICATE * (
             word.mark is Mark.PADDING and wording.wants_somebody and wording.texts[at - 1] in english.BE

@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning.chains import Search
-from graphsvc.retrieval.planning.conditions import FEW_ANSWERS, bearing_out, is_field_value
 from graphsvc.retrieval.planning.decisions import Topic
 from graphsvc.retrieval.planning.drafting import Draft, form_of
-from graphsvc.retrieval.planning.ends import Types
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.leftovers import Leftovers, drops_inner_verb, leftovers_of
 from graphsvc.retrieval.planning.lexicon import ASKED
 from graphsvc.retrieval.planning.mentions import CERTAIN, LIKELY
+from graphsvc.retrieval.planning.narrowing import narrow
 from graphsvc.retrieval.planning.paraphrases import paraphrased
 from graphsvc.retrieval.planning.plan import MAX_HAVING, Plan
 from graphsvc.retrieval.planning.readings import Reading
-from graphsvc.retrieval.planning.running import run_plan
 from graphsvc.retrieval.planning.stepless import connection_plan, currency_plan, dated_mention, listing_plan
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.planning.words import spelled
@@ -42,6 +40,13 @@ def plan_question(graph: Graph, question: str, when: str | None, vectors: Vector
     plan = connection_plan(wording, when)
     if not plan and wording.words and wording.asks != "why":
         plan = _plan(graph, wording, when, vectors, warnings)
+    starts = {slug for branch in plan.branches for slug in branch.start} if plan else set()
+    warnings += [
+        f"No page is named {spelled(wording.words[each.start : each.end])!r}. It was taken to mean {page.title}."
+        for each in wording.mentions
+        for page in each.pages
+        if each.guessed and not each.name and page.slug in starts
+    ]
     # With no plan, part of a title is left to search, which weighs it against the other words.
     named = [each.pages[0].id for each in sure if plan or each.cost <= CERTAIN]
     about_past = bool(wording.marks & _OF_THE_PAST) and not wording.current
@@ -59,7 +64,7 @@ def _plan(
     if described := dated_mention(graph, wording) or (stated and topic.mention(graph, vectors)):
         wording.settle_on(described)
     if (best := _best_reading(wording, vectors)) and (plan := Draft(wording, best[0], when).plan()):
-        warnings += _add_condition(graph, wording, plan, best[0].types, best[1])
+        warnings += narrow(graph, wording, plan, *best)
         return plan
     if plan := currency_plan(graph, wording) or listing_plan(wording):
         return plan
@@ -104,20 +109,6 @@ def _suits_question_word(wording: Wording, reading: Reading) -> bool:
         return True
     headed = wording.head is not None and reading.covers(wording.head.at)
     return wording.asks == "when" and (headed or reading.types <= wording.ends.events)
-
-
-def _add_condition(graph: Graph, wording: Wording, plan: Plan, types: Types, left: Leftovers) -> list[str]:
-    """Words that may be mere colour become a condition where they tell some pages from others."""
-    text = spelled([wording.words[at] for at in sorted(left.required + left.optional)])[:MAX_HAVING]
-    if left.required:
-        plan.having = text
-    elif left.optional and (paths := run_plan(graph, plan, None).paths):
-        kept = bearing_out(graph, paths, text, None, every_word=True) if len(paths) <= FEW_ANSWERS else {}
-        if 0 < len(kept) < len(paths) or (not kept and is_field_value(graph, text, types)):
-            plan.having = text
-        elif not kept and len(paths) > 1:
-            return [f"{text!r} was not taken as a condition on the answers. To require it, set the plan's `having`."]
-    return []
 
 
 def _unknown_names(wording: Wording) -> list[str]:

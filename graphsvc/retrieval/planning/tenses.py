@@ -21,9 +21,15 @@ class Tenses:
         self._links = reading.all_links
         self._date = moments[0].value if moments else None
         self._stated: dict[int, str] = {}
+        joining = {cue.at for cue in wording.cues if any(sense.change == "starts" for sense in cue.senses)}
         for at, word in enumerate(wording.words):
-            in_condition = at >= reading.right and any(
-                later.content for later in wording.words[at : at + 5] if later.clause == word.clause
+            in_condition = (
+                at >= reading.right
+                and any(
+                    later.content and position not in joining  # "before joining us" is only a time
+                    for position, later in enumerate(wording.words[at : at + 5], at)
+                    if later.clause == word.clause
+                )
             )
             if word.mark in _TIMES and wording.asking(at) and not in_condition and (link := self.link_for(at)):
                 self._stated.setdefault(link.at, _TIMES[word.mark])

@@ -5,12 +5,13 @@ from datetime import date
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning import english
+from graphsvc.retrieval.planning.asides import aside_of, stretches_of
 from graphsvc.retrieval.planning.asking import find_asker, find_clause, find_head, is_yes_or_no
-from graphsvc.retrieval.planning.cues import Cue, find_cues, with_objects
+from graphsvc.retrieval.planning.cues import Cue, find_cues, with_objects, with_phases
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.guessing import guess_cues, mend_slips
-from graphsvc.retrieval.planning.lexicon import lexicon_of
+from graphsvc.retrieval.planning.lexicon import CLOSE, lexicon_of
 from graphsvc.retrieval.planning.mentions import LIKELY, POSSIBLE, Mention
 from graphsvc.retrieval.planning.naming import find_mentions
 from graphsvc.retrieval.planning.sentence import Sentence
@@ -40,7 +41,13 @@ class Wording(Sentence):
         self.cues = find_cues(words, self.lexicon)
         if vectors and self.mentions:
             self.cues += guess_cues(words, self.cues, self.lexicon, vectors)
-        self.cues = with_objects(words, self.cues)
+        self.cues = with_objects(words, with_phases(words, self.cues))
+        self.cues = [cue for cue in self.cues if not self._leads_to_no_page(cue)]
+        self.stretches = stretches_of(self)
+        for stretch in self.stretches[1:]:
+            if aside_of(self, stretch).narrows and not any(words[at].named for at in stretch):
+                # With no page to lead to, a loose wording there is part of a condition, and no step.
+                self.cues = [cue for cue in self.cues if cue.at not in stretch or cue.cost <= CLOSE]
 
         self.asker = find_asker(self, self.cues)
         self.asks = "" if self.asker is None else self.texts[self.asker].removesuffix("s")
@@ -94,6 +101,13 @@ class Wording(Sentence):
             self.head = None
         for at in mention.span:
             self.words[at].named, self.texts[at] = True, ""
+
+    def _leads_to_no_page(self, cue: Cue) -> bool:
+        """Whether a loose verb's own object is a name that no page has, as in "her reports based in Lisbon"."""
+        if cue.noun or cue.cost <= CLOSE or cue.end - cue.at < 2 or self.texts[cue.end - 1] not in english.PREPOSITIONS:
+            return False
+        name = any(word.capital and word.content and word.gap == " " for word in self.words[cue.end : cue.end + 1])
+        return name and all(each.end <= cue.end for each in self.mentions)
 
     def _taken_over(self, position: int) -> bool:
         """Whether this is the "from" of "who took it over from Ila?"."""
