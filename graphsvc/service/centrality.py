@@ -1,5 +1,7 @@
 """The pages that hold the graph together, and the groups that they fall into."""
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
 from extractors.model import Role
@@ -8,12 +10,17 @@ from graphsvc.index.graph import Graph
 from graphsvc.service.core import Service
 from graphsvc.service.subgraph import PageCard, cards, triples_among
 
+if TYPE_CHECKING:
+    import networkx
+
 MAX_SURVEYED = 2000
 _MOST_EDGES = 20_000
 _MOST_RANKED = 10
 _MOST_COMMUNITIES = 12
 _MOST_MEMBERS = 40
 _PLAIN_LINK_WEIGHT = 0.3
+_TOTAL_WEIGHT = 1 << 22
+_PADDING = -1
 
 
 class Hubs(Struct):
@@ -84,10 +91,26 @@ def _survey(graph: Graph) -> Communities:
     def described(positions: list[int]) -> list[PageCard]:
         return cards(graph, [ids[position] for position in positions])
 
-    groups = sorted(networkx.community.louvain_communities(network, seed=0), key=lambda each: (-len(each), min(each)))
+    groups = sorted(_louvain(network), key=lambda each: (-len(each), min(each)))
     best = by_rank(set(network))[:_MOST_RANKED]
     return Communities(
         len(ids),
         [Ranked(page, round(rank[position], 6)) for position, page in zip(best, described(best), strict=True)],
         [Community(len(group), described(by_rank(group)[:_MOST_MEMBERS])) for group in groups[:_MOST_COMMUNITIES]],
     )
+
+
+def _louvain(network: "networkx.Graph[int]") -> list[set[int]]:
+    """Rounding can make networkx move a page between two equally good groups for ever.
+
+    With whole weights that add up to a power of two, its arithmetic is exact.
+    """
+    import networkx
+
+    scale = _TOTAL_WEIGHT / network.size("weight")
+    exact: networkx.Graph[int] = networkx.Graph()
+    exact.add_weighted_edges_from(
+        (one, other, int(weight * scale)) for one, other, weight in network.edges.data("weight")
+    )
+    exact.add_edge(_PADDING, _PADDING, weight=_TOTAL_WEIGHT - exact.size("weight"))
+    return [group for group in networkx.community.louvain_communities(exact, seed=0) if _PADDING not in group]
