@@ -60,14 +60,15 @@ def make_pages(rng):
 def serve(stack, folder, pages, batches, token, vectors):
     """A client for a vault that got these pages in several commits, each of them mixing hidden and visible ones."""
     folder.mkdir(parents=True)
-    owner = stack.enter_context(Service.open(folder, vectors=vectors))
-    first = owner.write(lambda: {"pub/team/start": b"", "hr/start": b""}, "Start")
-    for batch in batches:
-        if changes := {slug: pages[slug].encode() for slug in batch if slug in pages}:
-            owner.write(lambda changes=changes: changes, "Import")
-    client = stack.enter_context(TestClient(create_app(owner.workspace), base_url="http://127.0.0.1"))
-    client.headers["Authorization"] = f"Bearer {owner.workspace.tokens.create('agent', **token)}"
-    client.workspace, client.first_commit = owner.workspace, first.commit
+    with Service.open(folder, vectors=False) as owner:
+        first = owner.write(lambda: {"pub/team/start": b"", "hr/start": b""}, "Start")
+        for batch in batches:
+            if changes := {slug: pages[slug].encode() for slug in batch if slug in pages}:
+                owner.write(lambda changes=changes: changes, "Import")
+    workspace = stack.enter_context(Service.open(folder, vectors=vectors)).workspace
+    client = stack.enter_context(TestClient(create_app(workspace), base_url="http://127.0.0.1"))
+    client.headers["Authorization"] = f"Bearer {workspace.tokens.create('agent', **token)}"
+    client.workspace, client.first_commit = workspace, first.commit
     return client
 
 
@@ -81,8 +82,7 @@ def send(client, name, request):
 def settle(client):
     client.get("/v1/status")
     for index in client.workspace.open_indexes():
-        if index.name != "full":
-            client.workspace.semantics.wait(index)
+        client.workspace.semantics.wait(index)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PROMISE_SEEDS", "4"))))
@@ -105,10 +105,6 @@ def test_a_token_cannot_tell_that_hidden_pages_exist(tmp_path, monkeypatch, seed
     with ExitStack() as stack:
         real = serve(stack, tmp_path / "real/vault", pages, batches, token, vectors)
         twin = serve(stack, tmp_path / "twin/vault", visible, batches, token, vectors)
-        # Whatever used the full index from here on would have to connect to it again.
-        for index in real.workspace.open_indexes():
-            real.workspace.semantics.wait(index)
-            index.close()
         opened, connect = set(), database.connect
         monkeypatch.setattr(database, "connect", lambda path, **how: opened.add(path.stem) or connect(path, **how))
         answered = set()
