@@ -26,7 +26,9 @@ _ROLL_CALL = re.compile(
     re.IGNORECASE,
 )
 _NAMES_ALONE = re.compile(r"(?:[dxkT]{1,4}[:,])?a?(?=[EC](?:<[^>]{1,8}>|p[EC])?[,n])")
+_COMPANY = re.compile(r"[:pt](?=E(?:,E|,?nE))")
 _MINUTES = re.compile(r"^(?:The )?(?:[Nn]otes|[Mm]inutes)(?: (?:were )?(?:taken|kept))?$")
+_NOT_THERE = ("absence", "negation", "plan", "rumour", "condition")
 _WITH_OTHERS = ("between", "with", "alongside")
 
 
@@ -157,6 +159,21 @@ def _parties(sentence: Sentence) -> Iterator[int]:
     opens_page = sentence.block is sentence.context.first_block and not sentence.block.is_item
     if opens_page and not parse.clauses and parse.tags.startswith("pE") and parse.chunks[0].word.text == "with":
         yield 1
+    if opens_page and parse.clauses and marks_between(parse, 0, len(parse.chunks)).isdisjoint(_NOT_THERE):
+        yield from (each.end() for each in _COMPANY.finditer(parse.tags) if _brings_company(sentence, each.start()))
     found = _NAMES_ALONE.match(parse.tags) if opens_page and not parse.clauses else None
     if found and marks_between(parse, 0, len(parse.chunks)).isdisjoint(("absence", "negation", "plan")):
         yield found.end()
+
+
+def _brings_company(sentence: Sentence, at: int) -> bool:
+    """Whether the list after `at` shares the scene: "Ila hosted, with A and B", "presented to", "we were three:"."""
+    parse = sentence.parse
+    clause = parse.clause_at(at)
+    if clause is None or clause.tense is not Tense.PAST or parse.tags[clause.verb + 1 : at] not in ("", ",", "x"):
+        return False
+    if parse.tags[at] == ":":
+        return parse.tags[clause.verb] == "b" and parse.chunks[clause.start].word.text == "we"
+    return parse.chunks[at].word.text in ("with", "to") and (
+        "presence" in parse.chunks[clause.verb].word.marks and parse.tags[at - 1] != "x" and not clause.passive
+    )
