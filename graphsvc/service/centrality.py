@@ -109,8 +109,7 @@ def _louvain(network: "networkx.Graph[int]") -> list[set[int]]:
 
     scale = _TOTAL_WEIGHT / network.size("weight")
     exact: networkx.Graph[int] = networkx.Graph()
-    exact.add_weighted_edges_from(
-        (one, other, int(weight * scale)) for one, other, weight in network.edges.data("weight")
-    )
+    for one, other, attributes in network.edges(data=True):
+        exact.add_edge(one, other, weight=int(attributes["weight"] * scale))
     exact.add_edge(_PADDING, _PADDING, weight=_TOTAL_WEIGHT - exact.size("weight"))
     return [group for group in networkx.community.louvain_communities(exact, seed=0) if _PADDING not in group]
