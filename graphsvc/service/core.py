@@ -17,7 +17,7 @@ from graphsvc.index.store import Index
 from graphsvc.records import Edge
 from graphsvc.service.grant import OWNER, Grant
 from graphsvc.service.workspace import Workspace
-from graphsvc.vault import MAX_PAGE_BYTES, digest
+from graphsvc.vault import check_size, digest
 
 Changes = Mapping[str, bytes | None]  # the new bytes of each page, or None to delete it
 MAX_LISTED_EDGES = 1000
@@ -105,8 +105,7 @@ class Service:
             changes = prepare()
             for slug, data in changes.items():
                 self.check_writable(slug)
-                if data and len(data) > MAX_PAGE_BYTES:
-                    raise TooLarge(f"{slug} would be {len(data):,} bytes, and a page may have 5 MB. Split it.")
+                check_size(slug, len(data or b""))
             files = self._extract({slug: data for slug, data in changes.items() if data is not None})
             # Edges are reported against the files that are being replaced, even if those were edited a moment ago.
             index.catch_up(changes)

@@ -77,10 +77,10 @@ class Vault:
                 self._settle()
 
     def commit(self, changes: Mapping[str, bytes | None], message: str, author: str | None) -> str:
-        """Writes pages (None deletes one) and commits them, all or nothing. The caller holds the lock."""
-        for slug, data in changes.items():
-            self.check_slug(slug)
-            check_size(slug, len(data or b""))
+        """Writes pages (None deletes one) and commits them, all or nothing.
+
+        The caller holds the lock, and has passed each page through `check_slug` and `check_size`.
+        """
         return self.writer.commit(changes, message, author)
 
     def reconcile(self) -> None:

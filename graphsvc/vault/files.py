@@ -27,7 +27,7 @@ def digest(data: bytes) -> str:
 
 def check_size(slug: str, size: int) -> None:
     if size > MAX_PAGE_BYTES:
-        raise TooLarge(f"{slug} has {size:,} bytes, and a page may have {MAX_PAGE_BYTES:,}. Split it.")
+        raise TooLarge(f"{slug} comes to {size:,} bytes, and a page may have 5 MB ({MAX_PAGE_BYTES:,}). Split it.")
 
 
 def version_of(data: bytes | None) -> str | None:

@@ -15,6 +15,8 @@ def write(root):
     def commit(pages, message="Write", author=None, folder=root):
         vault = Vault(folder, load_config(folder))
         with vault.locked():
+            for slug in pages:
+                vault.check_slug(slug)
             encoded = {slug: None if text is None else text.encode() for slug, text in pages.items()}
             return vault.commit(encoded, message, author)
 
