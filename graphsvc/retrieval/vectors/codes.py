@@ -14,7 +14,9 @@ Words = NDArray[np.uint64]
 STORED_PLANES, _QUERY_PLANES = 2, 3
 _STEPS = {2: 0.996, 3: 0.586}  # the even spacing of levels that loses least of a normal variable, in its deviations
 _TELLING = 0.6  # deviations: the sign of a smaller component of the query is more noise than signal
-_BLOCK_ROWS = 1 << 14  # small enough to stay in the processor's cache
+_MOST_TELLING = 254  # so that a distance fits a byte, and stays under FAR
+FAR = 0xFF
+_BLOCK_ROWS = 1 << 13  # small enough to stay in the processor's cache
 
 
 def codes_of(vectors: Floats, planes: int = STORED_PLANES) -> Words:
@@ -24,14 +26,18 @@ def codes_of(vectors: Floats, planes: int = STORED_PLANES) -> Words:
     return np.concatenate([_packed((levels & (1 << plane)) != 0) for plane in reversed(range(planes))], axis=-1)
 
 
-def sign_distances(codes: Words, query: Floats) -> NDArray[np.uint16]:
+def sign_distances(codes: Words, query: Floats) -> NDArray[np.uint8]:
     """Rough and quick. Here and below, `codes` is by word and then by row."""
-    signs, telling = _packed(query >= 0), _packed(np.abs(query) * math.sqrt(len(query)) > _TELLING)
-    distances = np.empty(codes.shape[1], np.uint16)
+    sizes = np.abs(query) * math.sqrt(len(query))
+    cut = np.sort(sizes)[::-1][_MOST_TELLING:].max(initial=_TELLING)
+    signs, telling = _packed(np.stack([query >= 0, sizes > cut]))[:, :, None]
+    distances = np.empty(codes.shape[1], np.uint8)
+    room = np.empty((len(signs), min(_BLOCK_ROWS, len(distances))), np.uint64)
     for start in range(0, len(distances), _BLOCK_ROWS):
-        differing = codes[: len(signs), start : start + _BLOCK_ROWS] ^ signs[:, None]
-        differing &= telling[:, None]
-        np.bitwise_count(differing).sum(axis=0, dtype=np.uint16, out=distances[start : start + _BLOCK_ROWS])
+        block = codes[: len(signs), start : start + _BLOCK_ROWS]
+        differing = np.bitwise_xor(block, signs, out=room[:, : block.shape[1]])
+        differing &= telling
+        np.bitwise_count(differing).sum(axis=0, dtype=np.uint8, out=distances[start : start + _BLOCK_ROWS])
     return distances
 
 

@@ -14,11 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphsvc.retrieval.vectors.codes import estimated_cosines, sign_distances
+from graphsvc.retrieval.vectors.codes import FAR, estimated_cosines, sign_distances
 from graphsvc.retrieval.vectors.encoder import Floats
 from graphsvc.retrieval.vectors.matrix import Matrix, Places
 
-_FAR = 0xFFFF
 _ROW_MARGIN = 0.04  # how far below its node's best row an estimate may fall and still be worth checking
 LEAD_SHARE = 0.45  # the lead says what a page is about, and its best passage whether it holds the detail
 
@@ -65,10 +64,10 @@ def nearest(matrix: Matrix, query: Floats, depth: int, among: Collection[int] | 
 def _by_signs(matrix: Matrix, query: Floats) -> NDArray[np.floating]:
     """A score for every run."""
     distances = sign_distances(matrix.codes[:, : matrix.row_count], query)
-    np.copyto(distances, _FAR, where=matrix.waiting[: matrix.row_count])
+    distances |= matrix.waiting[: matrix.row_count].view(np.uint8) * np.uint8(FAR)
     starts = matrix.starts[: matrix.run_count]
     least, leads = np.minimum.reduceat(distances, starts), distances[starts]
-    return -(np.float32(LEAD_SHARE) * np.where(leads == _FAR, least, leads) + np.float32(1 - LEAD_SHARE) * least)
+    return -(np.float32(LEAD_SHARE) * np.where(leads == FAR, least, leads) + np.float32(1 - LEAD_SHARE) * least)
 
 
 def _rows_of(matrix: Matrix, runs: Places) -> tuple[Places, Places]:
