@@ -45,7 +45,7 @@ def read_chunks(text: str, offset: int, links: list[Link], lexicon: Lexicon, nam
     chunks: list[Chunk] = []
     words = lexicon.words
     done = 0
-    for start, end, phrase_end in tokenizer_for(lexicon).spans(text):
+    for spelled, start, end, phrase_end in tokenizer_for(lexicon).spans(text):
         if start < done:
             continue
         if fixed and end > fixed[-1].start:
@@ -58,9 +58,8 @@ def read_chunks(text: str, offset: int, links: list[Link], lexicon: Lexicon, nam
             chunks.append(chunk)
             continue
         if phrase_end > end and (not fixed or phrase_end <= fixed[-1].start):
-            end = phrase_end
+            end, spelled = phrase_end, text[start:phrase_end]
         done = end
-        spelled = text[start:end]
         word = words.get(spelled)
         if word and spelled != "-":
             if word.tag != '"':

@@ -229,7 +229,7 @@ def _settle(cues: list[tuple[str, Cue]]) -> Iterator[tuple[str, Cue]]:
 
 @lru_cache(maxsize=8)
 def lexicon_for(schema: Schema) -> Lexicon:
-    """Schemas that say the same share one lexicon, and with it a tokenizer whose cache is warm."""
+    """Schemas that say the same share one lexicon, and all that is compiled from it."""
     return _compiled(msgspec.json.encode((schema.types, schema.relations)))
 
 

@@ -1,51 +1,56 @@
-"""Words and fixed phrases, found by spaCy's English tokenizer and phrase matcher."""
+"""Where a sentence's words, marks and fixed phrases start and end."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
-from typing import Any, cast
+from itertools import accumulate, compress, count, pairwise
 
+from extractors.prose.inflect import english, entries
 from extractors.prose.lexicon import Lexicon
 
-# spaCy's own affix patterns list every alphabet's letters, and take longer to compile than a page takes to index.
-_MARKS = r"""!?,:;"'`´“”‘’„«»()\[\]{}<>*_#&…—–"""
-_PREFIX = re.compile(rf"\.\.+|[{_MARKS}%=§$€£¥]|\+(?!\d)").match
-_SUFFIX = re.compile(rf"""(?:\.\.+|['’][sS]|[{_MARKS}]|(?<=\d)[+%$€£]|(?<=[^A-Z.])\.|(?<=[A-Z]{{2}})\.)$""").search
-# Hyphenated words stay whole, as the lexicon spells them.
-_INFIXES = re.compile(r"--|[–—→/()\[\];]|(?<=\b[Ee]x)-|(?<=[^\W\d]),|\.\.\.?|…").finditer
-_URL = re.compile(r"\w{2,8}://").match
-_CACHED_WORDS = 200_000
+_SPELLING = english()["tokens"]
+_ABBREVIATION = "|".join(map(re.escape, entries(_SPELLING["abbreviations"])))
+_CLITIC = "(?i:{})(?![\\w'’-])".format("|".join(entries(_SPELLING["clitics"])).replace("'", "['’]"))
+_INNER = r"""!?:"'`´“”‘’„«»{}<>*_#&."""  # marks that stay in a word only between its letters: `R&D`, `Node.js`
+_LETTER = rf"[^\s{_INNER},;()\[\]/–—→…+%$€£-]"
+_JOINT = rf"(?:[{_INNER}+%$€£]{{1,3}}(?<!\.\.)|(?<=\d),)"
+_TOKEN = re.compile(
+    rf"""(
+        [A-Za-z]++(?=[ ,]|$)  # most are this plain
+      | {_CLITIC} | --+ | \.\.+ | [=§¥]
+      | \w{{2,8}}://\S*[^\s{_INNER},;()\[\]]
+      | (?:{_ABBREVIATION})\.(?![\w.])
+      | [Ee]x(?=-) | (?<=\b[Ee]x)-
+      | (?:{_LETTER}|-|\+(?=\d))
+        (?:(?!{_CLITIC})(?:{_LETTER} | -(?!-) | (?<!\d)[+%$€£] | {_JOINT}(?={_LETTER})))*+
+        (?:(?<=[A-Z])(?<![A-Z]{{2}})\.(?![\w.]))?  # an initial keeps its full stop
+      | \S
+    )""",
+    re.VERBOSE,
+)
 
 
 class Tokenizer:
+    """Hyphenated words stay whole, as the lexicon spells them."""
+
     def __init__(self, lexicon: Lexicon) -> None:
-        # spaCy takes most of a second to import, which a question or a page without claims must not pay.
-        from spacy import tokenizer
-        from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
-        from spacy.matcher import PhraseMatcher
-        from spacy.strings import get_string_id
-        from spacy.vocab import Vocab
+        self._phrases: dict[tuple[str, str], list[list[str]]] = defaultdict(list)  # by their first two tokens
+        phrases = [_TOKEN.findall(text) for text in lexicon.words if not text.isalpha()]
+        for phrase in sorted(phrases, key=len):
+            if len(phrase) > 1:
+                self._phrases[phrase[0], phrase[1]].append(phrase)
 
-        getters: dict[Any, Any] = {get_string_id("LOWER"): str.lower}  # any other would cost a call for each new word
-        vocab = Vocab(lex_attr_getters=getters)
-        exceptions = {
-            text: parts for text, parts in TOKENIZER_EXCEPTIONS.items() if text[0].isalpha() or text[0] in "'’"
-        }
-        self._split = cast("Any", tokenizer).Tokenizer(
-            vocab, exceptions, _PREFIX, _SUFFIX, _INFIXES, url_match=_URL, max_cache_size=_CACHED_WORDS
-        )
-        self._columns = [vocab.strings[name] for name in ("IDX", "LENGTH")]  # names are slow to look up
-        self._phrases = PhraseMatcher(vocab, attr="LOWER")
-        docs = [self._split(text) for text in lexicon.words if not text.isalpha()]
-        self._phrases.add("phrase", [doc for doc in docs if len(doc) > 1])
-
-    def spans(self, text: str) -> list[tuple[int, int, int]]:
-        """For each token: its start, its end, and the end of the longest phrase that starts with it."""
-        doc = self._split(text.removesuffix("."))  # or "Series A." would end in an initial
-        tokens = [(start, start + size, start + size) for start, size in doc.to_array(self._columns).tolist()]
-        for _, first, last in self._phrases(doc):
-            start, end, phrase_end = tokens[first]
-            tokens[first] = (start, end, max(phrase_end, tokens[last - 1][1]))
-        return tokens
+    def spans(self, text: str) -> "zip[tuple[str, int, int, int]]":
+        """For each token: its text, its start, its end, and the end of the longest phrase that starts with it."""
+        pieces = _TOKEN.split(text.removesuffix("."))  # or "Series A." would end in an initial
+        tokens, offsets = pieces[1::2], list(accumulate(map(len, pieces)))
+        ends, phrase_ends = offsets[1::2], offsets[1::2]
+        lowered = list(map(str.lower, tokens))
+        for at in compress(count(), map(self._phrases.__contains__, pairwise(lowered))):
+            for phrase in self._phrases[lowered[at], lowered[at + 1]]:
+                if lowered[at : at + len(phrase)] == phrase:
+                    phrase_ends[at] = ends[at + len(phrase) - 1]
+        return zip(tokens, offsets[::2], ends, phrase_ends, strict=False)
 
 
 @lru_cache(maxsize=8)

@@ -1,8 +1,6 @@
 """No text makes the grammar crash or take more than linear time."""
 
 import random
-import subprocess
-import sys
 import time
 
 import pytest
@@ -39,6 +37,7 @@ def test_any_string_of_known_words_is_read(claims, kind):
         "to help to found ",
         "She joined [[Tolvex]]. She left. It owns it. ",
         "((((, a ",
+        "a.'_",
         "decided to at the by a, ",
     ],
 )
@@ -50,11 +49,3 @@ def test_time_grows_with_the_text(claims, piece):
 
     cost(100)
     assert cost(12_000) < 12 * max(cost(3_000), 0.02)
-
-
-def test_a_page_without_claims_does_not_load_spacy():
-    script = (
-        "import sys; from extractors.page import extract; from extractors.schema import load_schema;"
-        "extract('a', 'The weather was fine. See [[b]].', load_schema()); sys.exit('spacy' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
