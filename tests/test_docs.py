@@ -46,7 +46,7 @@ def test_shell_examples_run_on_the_demo_vault(name, root, start_server):
     assert done.returncode == 0, done.stderr[-2000:]
 
 
-@pytest.mark.parametrize("name", sorted(set(DOCS) - {"mcp.md", "evaluation.md"}))
+@pytest.mark.parametrize("name", sorted(set(DOCS) - {"api.md", "evaluation.md"}))
 def test_settings_examples_are_accepted(name, root):
     for example in blocks("toml", DOCS[name]):
         (root / "graphsvc.toml").write_text(example)
@@ -56,7 +56,8 @@ def test_settings_examples_are_accepted(name, root):
 def test_mcp_client_settings_connect(save, start_server, monkeypatch):
     root = save({"people/ila.md": "# Ila"})
     token, port = Tokens(root).create("reader", ["/"]), start_server("--vault", root, "--no-vectors").base_url.port
-    text = DOCS["mcp.md"].replace("/path/to/vault", str(root)).replace("TOKEN", token).replace("8420", str(port))
+    text = DOCS["api.md"].partition("\n## MCP\n")[2]
+    text = text.replace("/path/to/vault", str(root)).replace("TOKEN", token).replace("8420", str(port))
     files = [*map(json.loads, blocks("json", text)), *map(tomllib.loads, blocks("toml", text))]
     monkeypatch.setenv("PATH", ENVIRONMENT_PATH)
 
@@ -99,4 +100,4 @@ def test_every_route_and_tool_is_in_the_manual(open_client):
     paths = open_client().get("/openapi.json").json()["paths"]
     routes = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
     assert [route for route in routes if f"`{route}`" not in DOCS["api.md"]] == []
-    assert [tool for tool in TOOLS if f"`{tool}`" not in DOCS["mcp.md"]] == []
+    assert [tool for tool in TOOLS if f"`{tool}`" not in DOCS["api.md"]] == []
