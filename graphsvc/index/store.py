@@ -244,7 +244,7 @@ class _Drafts:
 
     def stamp(self, slug: str) -> Stamp | None:
         data = self.pages[slug]
-        return None if data is None else Stamp(time.time_ns(), len(data))
+        return None if data is None else (time.time_ns(), len(data))
 
     def read(self, slug: str) -> bytes | None:
         return self.pages[slug]

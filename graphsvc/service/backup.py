@@ -19,8 +19,9 @@ from graphsvc.service.workspace import Workspace
 from graphsvc.vault import Vault
 from graphsvc.vault.checkpoint import uncommitted
 from graphsvc.vault.command import run_git
-from graphsvc.vault.files import flush, read_if_present
-from graphsvc.vault.ignore import IGNORE_FILE, enclosing_repository
+from graphsvc.vault.files import read_if_present
+from graphsvc.vault.ignore import IGNORE_FILE, work_tree_of
+from graphsvc.vault.replacing import flush
 from graphsvc.vault.writer import storage_errors
 
 _MANIFEST = "manifest.json"
@@ -111,7 +112,7 @@ def _survey(vault: Vault) -> tuple[Path, Manifest]:
     base = Path(os.path.commonpath([*heads, *(mount.folder for mount in layout.mounts)]))
     root = layout.mounts[-1].folder
     files = {file for top in heads for file in uncommitted(vault, top)}
-    holder = cache(lambda folder: enclosing_repository(folder)[0])
+    holder = cache(work_tree_of)
     files |= {file for file in map(layout.path_of, pages) if holder(file.parent) not in heads}
     extras = (root / CONFIG_FILE, root / IGNORE_FILE, token_file(root), token_file(root).with_name(IGNORE_FILE))
     files |= {file for file in extras if file.is_file() and not file.is_symlink()}

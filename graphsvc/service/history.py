@@ -21,7 +21,8 @@ from graphsvc.service.grant import EVERY_PAGE
 from graphsvc.service.pages import Stored, check_version
 from graphsvc.vault import digest
 from graphsvc.vault.checkpoint import checkpoint as commit_edits
-from graphsvc.vault.ignore import enclosing_repository
+from graphsvc.vault.commits import KEEPS_EDITS
+from graphsvc.vault.ignore import work_tree_of
 from graphsvc.vault.log import LogReader, PageChange
 from graphsvc.vault.revisions import Revision, no_such_commit, open_git
 
@@ -173,7 +174,7 @@ def page_at(service: Service, slug: str, commit: str) -> Stored:
         past = Past(service, log)
         if not past.shows_page(slug) or not (next(past.changes_to(slug), None) or vault.stamp(slug)):
             raise no_such_page(slug)
-        work_tree = enclosing_repository(vault.layout.path_of(slug).parent)[0]
+        work_tree = work_tree_of(vault.layout.path_of(slug).parent)
         revision = find_revision(service, commit, [work_tree] if work_tree else [])
         data = revision.read(name := slug)
         if data is None and revision.commit:
@@ -235,7 +236,7 @@ def checkpoint(service: Service, message: str | None = None) -> Checkpoint:
                 return grant.write == grant.read == EVERY_PAGE
             return grant.write.covers(name) and shows(name)
 
-        commits = commit_edits(vault, message or "Keep edits made outside graphsvc", grant.name, wanted)
+        commits = commit_edits(vault, message or KEEPS_EDITS, grant.name, wanted)
     return Checkpoint(list(commits), sorted(name for names in commits.values() for name in names))
 
 

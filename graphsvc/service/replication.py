@@ -13,7 +13,7 @@ from graphsvc.service.core import Service
 from graphsvc.service.grant import EVERY_PAGE
 from graphsvc.service.workspace import Workspace
 from graphsvc.vault.command import GitFailure
-from graphsvc.vault.ignore import enclosing_repository
+from graphsvc.vault.ignore import work_tree_of
 from graphsvc.vault.merging import conflict_copies, integrate
 from graphsvc.vault.remotes import Remote
 from graphsvc.vault.repository import create_repository
@@ -82,11 +82,11 @@ def _may_know(service: Service, slug: str) -> bool:
 
 def _sync_all(workspace: Workspace, name: str | None, *, push: bool, attempts: int) -> tuple[list[str], bool]:
     name = name or workspace.config.git.remote
-    if name and not enclosing_repository(workspace.root)[0]:
+    if name and not work_tree_of(workspace.root):
         with workspace.writing():
-            if not enclosing_repository(workspace.root)[0]:
+            if not work_tree_of(workspace.root):
                 create_repository(workspace.root)
-    own = enclosing_repository(workspace.root)[0]
+    own = work_tree_of(workspace.root)
     found = (Remote.of(top, name if top == own else None) for top in _mounted_repositories(workspace))
     remotes = [remote for remote in found if remote]
     if not remotes:
@@ -112,7 +112,7 @@ def _sync_all(workspace: Workspace, name: str | None, *, push: bool, attempts: i
 def _mounted_repositories(workspace: Workspace) -> list[Path]:
     """A clone that merely lies in the vault, such as a submodule, is its owner's to push."""
     folders = (mount.folder for mount in reversed(workspace.vault.layout.mounts))
-    return list(dict.fromkeys(top for folder in folders if (top := enclosing_repository(folder)[0])))
+    return list(dict.fromkeys(top for folder in folders if (top := work_tree_of(folder))))
 
 
 def _exchange(workspace: Workspace, remote: Remote, pulled: set[str], *, push: bool) -> bool:

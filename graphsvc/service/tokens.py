@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from graphsvc.errors import Busy, InvalidInput, NotAuthenticated, NotFound, StorageFailure
 from graphsvc.locking import FileLock
-from graphsvc.vault.files import Replacements
+from graphsvc.vault.replacing import Replacements
 
 TOKEN_FOLDER = ".graphsvc-tokens"
 _NAME = re.compile(r"\w[\w .@-]{0,63}")
@@ -122,11 +122,12 @@ class Tokens:
             raise StorageFailure(f"{folder} cannot be written: {error.strerror}") from error
 
     def _save(self, tokens: dict[str, Token]) -> None:
-        files, temporary = Replacements(), self._file.with_suffix(".tmp")
+        temporary = self._file.with_suffix(".tmp")
         temporary.unlink(missing_ok=True)
-        files.add(self._file, temporary, msgspec.json.format(msgspec.json.encode(_Stored(1, tokens))), 0o600)
-        files.move()
-        files.sync_names()
+        with Replacements() as files:
+            files.add(self._file, temporary, [msgspec.json.format(msgspec.json.encode(_Stored(1, tokens)))], 0o600)
+            files.move()
+            files.sync_names()
 
 
 def _hash(secret: str) -> str:

@@ -21,11 +21,11 @@ def git_environment() -> dict[str, str]:
     return inherited | {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
 
 
-def run_git(folder: Path, *arguments: str, timeout: float | None = None, **variables: str) -> bytes:
+def run_git(folder: Path, *arguments: str, given: bytes = b"", timeout: float | None = None, **variables: str) -> bytes:
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), "-c", "core.fsync=committed,reference", *arguments],
-            stdin=subprocess.DEVNULL,
+            input=given,
             capture_output=True,
             env=git_environment() | variables,
             timeout=timeout,

@@ -45,7 +45,7 @@ class Vault:
             status = self.layout.locate(slug)[1]
         except (InvalidInput, OSError):
             return None
-        return Stamp(status.st_mtime_ns, status.st_size) if status else None
+        return (status.st_mtime_ns, status.st_size) if status else None
 
     def read(self, slug: str) -> bytes | None:
         try:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -73,18 +74,38 @@ def can_match_a_page(line: str) -> bool:
     return ending.endswith(".md") or ".md".endswith(ending)
 
 
-def enclosing_repository(folder: Path) -> tuple[Path | None, IgnoreRules]:
-    """The work tree that holds a folder, and the rules that the folder inherits from it.
+def upwards(folder: str) -> Iterator[str]:
+    """A folder and each one above it."""
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder
 
-    A folder that the repository around it ignores is no part of that repository.
-    """
-    top = next((parent for parent in (folder, *folder.parents) if os.path.exists(f"{parent}/.git")), None)
-    if top is None:
+
+def work_tree_of(folder: Path) -> Path | None:
+    """The repository that holds a folder. One that the repository around it ignores is no part of that repository."""
+    if os.path.exists(f"{folder}/.git"):
+        return folder
+    top = _enclosing(str(folder))[0]
+    return Path(top) if top else None
+
+
+def inherited_rules(folder: str) -> IgnoreRules:
+    """The rules that reach a folder from the repository that holds it."""
+    return _enclosing(folder)[1]
+
+
+def _enclosing(folder: str) -> tuple[str | None, IgnoreRules]:
+    below: list[str] = []
+    for top in upwards(folder):
+        if os.path.exists(f"{top}/.git"):
+            break
+        below.append(top)
+    else:
         return None, IgnoreRules()
-    rules, current = IgnoreRules().entering(str(top), ".git/info/exclude"), top
-    for name in folder.relative_to(top).parts:
-        rules, current = rules.entering(str(current)), current / name
-        if rules.ignores(str(current), is_folder=True):
+    rules = IgnoreRules().entering(top, ".git/info/exclude")
+    for inner in reversed(below):
+        rules = rules.entering(os.path.dirname(inner))
+        if rules.ignores(inner, is_folder=True):
             return None, IgnoreRules()
     return top, rules
 

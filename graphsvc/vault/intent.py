@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from graphsvc.config import STATE_FOLDER
-from graphsvc.vault.files import digest, flush, read_if_present, state_folder
-from graphsvc.vault.ignore import enclosing_repository, git_folder
+from graphsvc.vault.files import digest, read_if_present, state_folder
+from graphsvc.vault.ignore import git_folder, work_tree_of
+from graphsvc.vault.replacing import flush
 
 
 class Step(Struct, array_like=True):
@@ -46,7 +47,7 @@ class Intent:
 
     def _file(self) -> Path:
         """In git's folder if there is one, since people delete the state folder after a crash."""
-        work_tree = enclosing_repository(self._root)[0]
+        work_tree = work_tree_of(self._root)
         if work_tree is None:
             return self._root / STATE_FOLDER / "intent"
         return git_folder(work_tree) / f"graphsvc-intent-{digest(bytes(self._root.relative_to(work_tree)))[:12]}"

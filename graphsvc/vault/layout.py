@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from graphsvc.config import CONFIG_FILE, Config
 from graphsvc.errors import InvalidConfig, InvalidInput
 from graphsvc.vault.files import Stamp
-from graphsvc.vault.ignore import IgnoreRules, enclosing_repository
+from graphsvc.vault.ignore import IgnoreRules, inherited_rules, work_tree_of
 
 SUFFIX = ".md"
 MAX_NAME_BYTES = 255
@@ -53,7 +53,7 @@ class Layout:
         return [*sources, Mount("", self._root.resolve())]
 
     def mount_of(self, slug: str) -> Mount:
-        return next(mount for mount in self.mounts if slug.startswith(mount.prefix))
+        return self._sources.get(slug[: slug.find("/") + 1]) or self.mounts[-1]
 
     def path_of(self, slug: str) -> Path:
         mount = self.mount_of(slug)
@@ -81,7 +81,7 @@ class Layout:
     def work_trees(self) -> list[Path]:
         """The repositories that hold pages, the vault's own first."""
         folders = [*(mount.folder for mount in reversed(self.mounts)), *sorted(self._nested)]
-        return list(dict.fromkeys(top for folder in folders if (top := enclosing_repository(folder)[0])))
+        return list(dict.fromkeys(top for folder in folders if (top := work_tree_of(folder))))
 
     def pathspecs(self, work_tree: Path) -> list[str]:
         """The parts of a repository that hold pages, for a git command. None are named if all of it does."""
@@ -93,7 +93,7 @@ class Layout:
         pages: dict[str, Stamp] = {}
         skipped: dict[str, str] = {}
         for mount in self.mounts:
-            pending = [(str(mount.folder), mount.prefix, enclosing_repository(mount.folder)[1])]
+            pending = [(str(mount.folder), mount.prefix, inherited_rules(str(mount.folder)))]
             while pending:
                 folder, prefix, rules = pending.pop()
                 try:
@@ -110,7 +110,7 @@ class Layout:
         has_rules = any(file.for_pages for file in rules.files)
         selects = self._selects
         self.folders.add(folder)
-        with os.scandir(folder) as entries:
+        with _listed(folder) as (descriptor, entries):
             for entry in entries:
                 name = entry.name
                 if name[0] == ".":
@@ -122,24 +122,24 @@ class Layout:
                     if name.lower().endswith(SUFFIX):
                         skipped[prefix + name] = f"a page's name ends in {SUFFIX}, in lower case; rename it"
                     continue
-                if (has_rules or is_folder) and rules.ignores(entry.path, is_folder=is_folder):
+                if (has_rules or is_folder) and rules.ignores(f"{folder}/{name}", is_folder=is_folder):
                     continue
                 if not name.isprintable() and _UNUSABLE.search(name):
                     skipped[ascii(prefix + name)[1:-1]] = "its name is not plain UTF-8 text; rename it"
                 elif not is_folder:
-                    slug = prefix + name[: -len(SUFFIX)]
-                    if selects(slug) and entry.is_file(follow_symlinks=False):
+                    if selects(slug := prefix + name.removesuffix(SUFFIX)):
                         try:
-                            status = entry.stat(follow_symlinks=False)
+                            status = os.lstat(name, dir_fd=descriptor)
                         except FileNotFoundError:
                             continue
-                        pages[slug] = Stamp(status.st_mtime_ns, status.st_size)
-                elif entry.path + "/" in self._mounted:
+                        if stat.S_ISREG(status.st_mode):
+                            pages[slug] = (status.st_mtime_ns, status.st_size)
+                elif f"{folder}/{name}/" in self._mounted:
                     continue
                 elif not prefix and name in self._config.sources:
                     skipped[f"{name}/"] = "a source is mounted under the same name; rename one of them"
                 else:
-                    yield entry.path, f"{prefix}{name}/", rules
+                    yield f"{folder}/{name}", f"{prefix}{name}/", rules
 
     def locate(self, slug: str) -> tuple[str, os.stat_result | None]:
         """A page's path and, if it exists, its status. Refuses every slug that a scan could not yield."""
@@ -148,7 +148,8 @@ class Layout:
         if not self._selects(slug):
             raise _refusal(slug, f"`include` or `exclude` in {CONFIG_FILE} leaves it out")
         mount = self.mount_of(slug)
-        path, rules, status = str(mount.folder), enclosing_repository(mount.folder)[1], None
+        path, status = str(mount.folder), None
+        rules = inherited_rules(path)
         names = (slug.removeprefix(mount.prefix) + SUFFIX).split("/")
         for depth, name in enumerate(names, 1):
             folder, path, is_folder = path, f"{path}/{name}", depth < len(names)
@@ -195,6 +196,10 @@ class Layout:
             raise _refusal(slug, f"the folder of {mount.prefix or 'the vault'} is missing; see {CONFIG_FILE}")
 
     @cached_property
+    def _sources(self) -> dict[str, Mount]:
+        return {mount.prefix: mount for mount in self.mounts[:-1]}
+
+    @cached_property
     def _innermost_first(self) -> list[tuple[str, str]]:
         return sorted(((mount.prefix, f"{mount.folder}/") for mount in self.mounts), key=lambda pair: -len(pair[1]))
 
@@ -213,16 +218,27 @@ class Layout:
         return lambda slug: included(slug + SUFFIX) and not excluded(slug + SUFFIX)
 
 
+@contextmanager
+def _listed(folder: str) -> Iterator[tuple[int, list[os.DirEntry[str]]]]:
+    """A folder's descriptor, and its entries in the order of their inodes, which an unread disk yields far sooner."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        yield descriptor, sorted(os.scandir(descriptor), key=os.DirEntry.inode)
+    finally:
+        os.close(descriptor)
+
+
 def _fault_in_name(slug: str) -> str | None:
     if _UNUSABLE.search(slug):
         return "it holds a control character or is not UTF-8"
-    names = slug.split("/")
-    if not all(names):
+    if "//" in f"/{slug}/":
         return "write it as a path from the vault's folder, such as people/ada, with no empty part"
-    if any(name[0] == "." for name in names):
+    if "/." in f"/{slug}":
         return "no part of it may start with a dot"
     encoded = (slug + SUFFIX).encode()
-    if len(encoded) > MAX_SLUG_BYTES or max(map(len, encoded.split(b"/"))) > MAX_NAME_BYTES:
+    if len(encoded) > MAX_NAME_BYTES and (
+        len(encoded) > MAX_SLUG_BYTES or max(map(len, encoded.split(b"/"))) > MAX_NAME_BYTES
+    ):
         return f"the limit is {MAX_NAME_BYTES} bytes for a name and {MAX_SLUG_BYTES} for the whole path"
     return None
 

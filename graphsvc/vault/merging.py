@@ -9,8 +9,10 @@ from pygit2.enums import FileMode, MergeFlag
 from graphsvc.errors import Conflict
 from graphsvc.vault.checkpoint import uncommitted
 from graphsvc.vault.command import GitFailure, run_git
+from graphsvc.vault.commits import KEEPS_EDITS, commit_text
 from graphsvc.vault.core import Vault
 from graphsvc.vault.repository import Repository
+from graphsvc.vault.revisions import contains
 from graphsvc.vault.writer import storage_errors
 
 
@@ -18,14 +20,14 @@ def integrate(vault: Vault, work_tree: Path, theirs: str) -> list[str]:
     """Moves the branch and files on to include a fetched commit. Gives the pages that changed. Needs the lock."""
     with storage_errors("merge"):
         repository = vault.writer.repository(work_tree)
-        if repository.contains(theirs):
+        if contains(repository.git, theirs):
             return []
         repository.refuse_during_operation()
         vault.writer.reconcile()
         target = _joined(vault, repository, theirs)
         incoming = _differences(repository, target)
         if in_the_way := uncommitted(vault, work_tree).keys() & incoming:
-            vault.writer.record(repository, in_the_way, "Keep edits made outside graphsvc", None)
+            vault.writer.record(repository, in_the_way, KEEPS_EDITS, None)
             target = _joined(vault, repository, theirs)
             incoming = _differences(repository, target)
         slugs = sorted(slug for file in incoming if (slug := vault.layout.slug_of(str(file))))
@@ -72,5 +74,5 @@ def _joined(vault: Vault, repository: Repository, theirs: str) -> str:
         merged.add(sides[0])
         merged.add(pygit2.IndexEntry(f"{path}.conflict-{str(sides[-1].id)[:8]}", sides[-1].id, FileMode.BLOB))
     pygit2.option(pygit2.enums.Option.ENABLE_FSYNC_GITDIR, True)
-    text = repository.commit_text(str(merged.write_tree(git)), [ours, theirs], "Merge the remote's changes", None)
+    text = commit_text(str(merged.write_tree(git)), [ours, theirs], "Merge the remote's changes", *repository.person)
     return str(git.write(pygit2.enums.ObjectType.COMMIT, text))

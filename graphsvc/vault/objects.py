@@ -7,18 +7,19 @@ compression until they are packed, is what keeps a write quick in a folder of 30
 import hashlib
 import re
 import zlib
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from graphsvc.errors import Conflict
+from graphsvc.vault.runs import RUN_LENGTH, Runs
 
 FILE_MODE = 0o100644
 EXECUTABLE_MODE = 0o100755
 FOLDER_MODE = 0o40000
-_ENTRY = re.compile(rb"(40000|1[026]0[0-7]{3}) ([^\0/]+)\0(.{20})", re.DOTALL)
-_ENTRY_RUN = re.compile(rb"(?:[0-7]+ [^\0]+\0.{20}){1,64}+", re.DOTALL)
+_ID_BYTES = 20
+_ENTRY = re.compile(rb"([0-7]+) ([^\0]+)\0.{20}", re.DOTALL)
+_ENTRY_RUN = re.compile(rb"(?:[0-7]+ [^\0]+\0.{20}){1,%d}+" % RUN_LENGTH, re.DOTALL)
 
 
 class Entry(NamedTuple):
@@ -26,36 +27,40 @@ class Entry(NamedTuple):
     id: str
 
 
-class Listing:
-    """One tree object, kept as runs of entries so that a change touches only its own run."""
+class Listing(NamedTuple):
+    """One tree object. A folder's name ends in a slash here, which is also how git sorts it."""
 
-    def __init__(self, runs: list[bytes]) -> None:
-        self.runs = runs
+    entries: Runs
 
     @classmethod
     def parse(cls, data: bytes) -> "Listing":
-        return cls(_ENTRY_RUN.findall(data))
+        return cls(Runs.of(_unpack, _ENTRY_RUN.findall(data)))
 
-    def get(self, name: bytes, *, is_folder: bool) -> Entry | None:
-        key = name + b"/" * is_folder
-        for match in _ENTRY.finditer(self.runs[self._run_of(key)] if self.runs else b""):
-            if _sort_key(match) == key:
-                return Entry(int(match[1], 8), match[3].hex())
-        return None
+    def get(self, name: bytes) -> Entry | None:
+        raw = self.entries.get(name)
+        return Entry(int(raw.partition(b" ")[0], 8), raw[-_ID_BYTES:].hex()) if raw else None
 
-    def set(self, name: bytes, entry: Entry | None, *, is_folder: bool) -> None:
-        key = name + b"/" * is_folder
-        place = self._run_of(key)
-        entries = {_sort_key(match): match[0] for match in _ENTRY.finditer(b"".join(self.runs[place : place + 1]))}
-        entries[key] = b"%o %b\0%b" % (entry.mode, name, bytes.fromhex(entry.id)) if entry else b""
-        self.runs[place : place + 1] = _ENTRY_RUN.findall(b"".join(entries[key] for key in sorted(entries)))
+    def changed(self, edits: Mapping[bytes, Entry | None]) -> "Listing":
+        """A copy with these names set, or with None removed."""
+        records = {name: _encode(name, entry) if entry else None for name, entry in edits.items()}
+        listing = Listing(self.entries.changed(records))
+        for name in edits:
+            bare = name.removesuffix(b"/")
+            if listing.entries.get(bare + b"/") and listing.entries.get(bare):
+                raise Conflict(
+                    f"{bare.decode()!r} was a {'folder' if name == bare else 'file'} in the last commit. "
+                    "Commit its removal with git, then try again."
+                )
+        return listing
 
-    def _run_of(self, key: bytes) -> int:
-        return max(bisect_right(self.runs, key, key=lambda run: _sort_key(next(_ENTRY.finditer(run)))) - 1, 0)
+
+def _unpack(run: bytes) -> Iterator[tuple[bytes, bytes]]:
+    for match in _ENTRY.finditer(run):
+        yield match[2] + b"/" if int(match[1], 8) == FOLDER_MODE else match[2], match[0]
 
 
-def _sort_key(entry: re.Match[bytes]) -> bytes:
-    return entry[2] + b"/" if entry[1] == b"40000" else entry[2]
+def _encode(name: bytes, entry: Entry) -> bytes:
+    return b"%o %b\0%b" % (entry.mode, name.removesuffix(b"/"), bytes.fromhex(entry.id))
 
 
 class ObjectBatch:
@@ -77,30 +82,22 @@ class ObjectBatch:
         return self._add_listing(self._edited(tree, edits))
 
     def _edited(self, tree: str | None, edits: Mapping[bytes, Entry | None]) -> Listing:
-        listing = Listing(list(self._read_listing(tree).runs) if tree else [])
+        listing = self._read_listing(tree) if tree else Listing.parse(b"")
+        here: dict[bytes, Entry | None] = {}
         below: defaultdict[bytes, dict[bytes, Entry | None]] = defaultdict(dict)
         for path, entry in edits.items():
-            name, _, rest = path.partition(b"/")
-            if rest:
-                below[name][rest] = entry
+            name, slash, rest = path.partition(b"/")
+            if slash:
+                below[name + slash][rest] = entry
             else:
-                _put(listing, name, entry, is_folder=False)
-        for name, inner_edits in below.items():
-            before = listing.get(name, is_folder=True)
+                here[name] = entry
+        for folder, inner_edits in below.items():
+            before = listing.get(folder)
             inner = self._edited(before.id if before else None, inner_edits)
-            _put(listing, name, Entry(FOLDER_MODE, self._add_listing(inner)) if inner.runs else None, is_folder=True)
-        return listing
+            here[folder] = Entry(FOLDER_MODE, self._add_listing(inner)) if inner.entries.runs else None
+        return listing.changed(here)
 
     def _add_listing(self, listing: Listing) -> str:
-        tree = self.add(b"tree", b"".join(listing.runs))
+        tree = self.add(b"tree", b"".join(listing.entries.runs))
         self.listings[tree] = listing
         return tree
-
-
-def _put(listing: Listing, name: bytes, entry: Entry | None, *, is_folder: bool) -> None:
-    if entry and listing.get(name, is_folder=not is_folder):
-        raise Conflict(
-            f"{name.decode()!r} was a {'file' if is_folder else 'folder'} in the last commit. "
-            "Commit its removal with git, then try again."
-        )
-    listing.set(name, entry, is_folder=is_folder)

@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from graphsvc.vault.command import git_environment
-from graphsvc.vault.files import read_if_present
 
 PACK_AFTER_BYTES = 48 * 1024 * 1024
 _BLOCK_BYTES = 4096
@@ -24,13 +23,13 @@ class Packer:
 
     def count(self, objects: Iterable[bytes]) -> None:
         """Adds to the tally that all processes share, and starts packing in the background when it is due."""
-        with suppress(OSError):  # the commit is safe, and a later one tries again
-            so_far = (read_if_present(self._tally) or b"").strip()
+        # The commit is safe whatever happens here. The tally is changed in place, as truncating it waits for the disk.
+        with suppress(OSError), open(os.open(self._tally, os.O_RDWR | os.O_CREAT, 0o666), "r+b", buffering=0) as file:
+            so_far = file.readall().strip()
             total = (int(so_far) if so_far.isdigit() else 0) + sum(max(len(each), _BLOCK_BYTES) for each in objects)
             if total > PACK_AFTER_BYTES and self._start():
                 total = 0
-            with open(os.open(self._tally, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
-                file.write(b"%20d" % total)  # in place, since truncating a file makes the disk wait for it
+            os.pwrite(file.fileno(), b"%20d" % total, 0)
 
     def _start(self) -> bool:
         running = os.open(self._tally.parent, os.O_RDONLY)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import pygit2
 
-from graphsvc.vault.files import read_if_present, version_of
-from graphsvc.vault.repository import COMMITTER, Repository
+from graphsvc.vault.commits import COMMITTER
+from graphsvc.vault.repository import Repository
+from graphsvc.vault.revisions import contains
 
 # Git holds its copy for milliseconds. A change that comes much later is one that somebody meant.
 WATCH_SECONDS = 5.0
@@ -58,7 +59,7 @@ class RecentWrites:
         if not self._writes or not (self._disturbed or _git_has_run(repository, self._left)):
             return []
         self._left, self._disturbed = _state(repository), False
-        if repository.operation() or not repository.contains(self._writes[-1].commit):
+        if repository.operation() or not contains(repository.git, self._writes[-1].commit):
             self._writes.clear()  # a reset, a merge or another branch is no accident
         earlier: dict[bytes, set[str | None]] = {}
         for write in self._writes:
@@ -68,7 +69,7 @@ class RecentWrites:
             repository.file_of(path)
             for path, version in latest.items()
             if {repository.staged(path), repository.committed(path)} & (earlier[path] - {version})
-            and version_of(read_if_present(repository.file_of(path))) == version
+            and repository.on_disk(path) == version
         ]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphsvc.errors import Conflict
 from graphsvc.vault.command import run_git
-from graphsvc.vault.revisions import open_git
+from graphsvc.vault.revisions import branch_of, open_git
 
 _ASK_SECONDS = 30
 _TRANSFER_SECONDS = 600
@@ -22,8 +22,7 @@ class Remote:
     def of(cls, work_tree: Path, name: str | None) -> "Remote | None":
         """The named remote, else the one that the branch follows, else "origin" if there is one."""
         git = open_git(work_tree)
-        branch = git.references["HEAD"].target
-        if not isinstance(branch, str):
+        if (branch := branch_of(git)) == "HEAD":
             raise Conflict("No branch is checked out, so there is nothing to sync. Switch to one.")
         settings = {entry.name: entry.value for entry in git.config}
         section = f"branch.{branch.removeprefix('refs/heads/')}"

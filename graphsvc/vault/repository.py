@@ -1,10 +1,7 @@
 """One git repository, written to beside the people who use it."""
 
-import itertools
 import os
-import re
 import shutil
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -14,18 +11,17 @@ from typing import NamedTuple
 import pygit2
 
 from graphsvc.errors import Conflict
-from graphsvc.vault.command import run_git
-from graphsvc.vault.files import Replacements, digest, flush, read_if_present, version_of
-from graphsvc.vault.ignore import can_match_a_page, git_folder
+from graphsvc.vault.commits import commit_text, reflog_line
+from graphsvc.vault.files import digest, read_if_present, version_of
+from graphsvc.vault.ignore import git_folder
 from graphsvc.vault.locking import folder_lock, free_git_lock, git_lock
 from graphsvc.vault.objects import EXECUTABLE_MODE, FILE_MODE, Entry, Listing, ObjectBatch
 from graphsvc.vault.packing import Packer
-from graphsvc.vault.revisions import contains, open_git
-from graphsvc.vault.staging import StagingArea, read_staging_area
+from graphsvc.vault.replacing import Replacements, flush
+from graphsvc.vault.revisions import branch_of, head_of, open_git
+from graphsvc.vault.staging import Staged, StagingArea, read_staging_area
 
-COMMITTER = "graphsvc"
 _LISTINGS_KEPT = 64
-_FILTER_RULE = re.compile(r"^[ \t]*(\S+).*\bfilter=", re.MULTILINE)
 _NO_FILES: Mapping[bytes, str | None] = {}
 _FORMATS = {"extensions.refstorage": "files", "extensions.objectformat": "sha1"}
 _OPERATIONS = {
@@ -84,6 +80,7 @@ class Repository:
         self._packer = Packer(work_tree, self._scratch.parent)
         self._listings: dict[str, Listing] = {}
         self._staging: tuple[IndexStamp | None, StagingArea] | None = None
+        self._held: Head | None = None  # while `locked`, when only this object can move it
 
     def path_of(self, file: Path) -> bytes:
         return os.fsencode(file)[len(os.fsencode(self.work_tree).rstrip(b"/")) + 1 :]
@@ -92,44 +89,29 @@ class Repository:
         return self.work_tree / os.fsdecode(path)
 
     def head(self) -> Head:
-        target = self.git.references["HEAD"].target
-        ref = target if isinstance(target, str) else "HEAD"
-        if self.git.head_is_unborn:
-            return Head(ref, None, None)
-        commit = self.git.head.peel(pygit2.Commit)
-        return Head(ref, str(commit.id), str(commit.tree_id))
-
-    def contains(self, commit: str) -> bool:
-        return contains(self.git, commit)
-
-    def entry(self, tree: str | None, path: bytes) -> Entry | None:
-        entry, names = None, path.split(b"/")
-        for depth, name in enumerate(names, 1):
-            entry = self._listing(tree).get(name, is_folder=depth < len(names)) if tree else None
-            tree = entry.id if entry else None
-        return entry
+        if self._held:
+            return self._held
+        commit = head_of(self.git)
+        return Head(branch_of(self.git), commit, commit and str(self.git[commit].peel(pygit2.Commit).tree_id))
 
     def committed(self, path: bytes) -> str | None:
         """The id of the file's text in the commit that is checked out."""
-        entry = self.entry(self.head().tree, path)
+        entry = self._committed_entry(path)
         return entry.id if entry else None
 
     def staged(self, path: bytes) -> str | None:
-        entry = self.staging().get(path)
+        entry = self._staging_area().get(path)
         return entry.id if entry else None
+
+    def on_disk(self, path: bytes) -> str | None:
+        return version_of(read_if_present(self.file_of(path)))
 
     def content(self, blob: str | None) -> bytes | None:
         return None if blob is None else self.git[blob].read_raw()
 
-    def staging(self) -> StagingArea:
-        stamp = self.staging_stamp()
-        if self._staging is None or self._staging[0] != stamp:
-            self._staging = (stamp, read_staging_area(self.work_tree, self.folder / "index"))
-        return self._staging[1]
-
     def staging_stamp(self) -> IndexStamp | None:
         try:
-            status = os.stat(self.folder / "index")
+            status = os.stat(f"{self.folder}/index")
         except FileNotFoundError:
             return None
         return IndexStamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -142,18 +124,6 @@ class Repository:
         if operation := self.operation():
             raise Conflict(f"A git {operation} is in progress. Finish or abort it, then write again.")
 
-    def refuse_filtered(self, path: bytes) -> None:
-        """A filter may be what encrypts the page, so committing round it could publish a secret."""
-        folders = itertools.accumulate(os.fsdecode(path).split("/")[:-1], os.path.join, initial=str(self.work_tree))
-        files = [f"{self.shared_folder}/info/attributes", *(f"{folder}/.gitattributes" for folder in folders)]
-        rules = "\n".join(Path(file).read_text(errors="replace") for file in files if os.path.isfile(file))
-        # Asking git means reading its whole index, so it is asked only if a rule could apply.
-        if not any(rule.startswith(('"', "[attr]")) or can_match_a_page(rule) for rule in _FILTER_RULE.findall(rules)):
-            return
-        name = run_git(self.work_tree, "check-attr", "-z", "filter", "--", os.fsdecode(path)).split(b"\0")[2].decode()
-        if name not in ("unspecified", "unset"):
-            raise Conflict(f"Git passes {path.decode()} through the filter {name!r}. Edit and commit it with git.")
-
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps git commands from changing the index, the branch, or which branch is checked out."""
@@ -161,18 +131,22 @@ class Repository:
             stack.enter_context(folder_lock(self.shared_folder, self._wait_seconds))
             stack.enter_context(git_lock(self.folder / "index", self._wait_seconds))
             stack.enter_context(git_lock(self.folder / "HEAD", self._wait_seconds))
-            if (ref := self.head().ref) != "HEAD":
+            if (ref := branch_of(self.git)) != "HEAD":
                 (self.shared_folder / ref).parent.mkdir(parents=True, exist_ok=True)
                 stack.enter_context(git_lock(self.shared_folder / ref, self._wait_seconds))
             self._scratch.mkdir(parents=True, exist_ok=True)
             for leftover in os.listdir(self._scratch):
                 os.unlink(self._scratch / leftover)
-            yield
+            self._held = self.head()
+            try:
+                yield
+            finally:
+                self._held = None
 
     def free_locks(self) -> None:
         """Removes those of git's locks that a killed writer of ours was holding."""
         with folder_lock(self.shared_folder, self._wait_seconds):
-            for file in (self.shared_folder / self.head().ref, self.folder / "HEAD", self.folder / "index"):
+            for file in (self.shared_folder / branch_of(self.git), self.folder / "HEAD", self.folder / "index"):
                 free_git_lock(file)
 
     def write(
@@ -190,86 +164,86 @@ class Repository:
         An undo changes them last: while a file is still to be restored, recovery knows that there is work left.
         """
         head, batch = self.head(), ObjectBatch(self._listing)
-        staging, self._staging = self.staging(), None  # of no use to the next write if this one fails
-        objects, files, pointers = Replacements(), Replacements(), Replacements()
-        try:
+        with Replacements() as objects, Replacements() as files, Replacements() as pointers:
+            staged: dict[bytes, Staged | None] = dict.fromkeys(contents)
             edits: dict[bytes, Entry | None] = {}
             for path, data in contents.items():
-                before, entry, status = self.entry(head.tree, path), None, None
+                before, entry = self._committed_entry(path), None
                 if data is not None:
                     mode = EXECUTABLE_MODE if before and before.mode == EXECUTABLE_MODE else FILE_MODE
                     entry = Entry(mode, batch.add(b"blob", data))
                     status = _write_beside(self.file_of(path), data, files) if path in replace else None
+                    staged[path] = Staged(entry, status)
                 elif path in replace:
                     files.remove(self.file_of(path))
-                staging.set(path, entry, status)
                 if entry != before:
                     edits[path] = entry
-            commit = head.commit
+            moved, staging = head, self._staging_area().changed(staged)
             if edits:
                 tree = batch.edit_tree(head.tree, edits)
-                commit = batch.add(b"commit", self.commit_text(tree, [head.commit], message, author))
-            self._prepare_objects(batch, objects)
-            self._prepare_pointers(staging, head, commit, pointers)
+                text = commit_text(tree, [head.commit], message, *((author, "") if author else self.person))
+                moved = Head(head.ref, batch.add(b"commit", text), tree)
+            for name, stored in batch.loose.items():
+                objects.add(
+                    f"{self.shared_folder}/objects/{name[:2]}/{name[2:]}", f"{self._scratch}/{name}", [stored], 0o444
+                )
+            self._prepare_pointers(staging, moved if edits else None, pointers)
             for group in (objects, files, pointers):
                 group.sync_contents()
             for path, version in replace.items():
-                if version_of(read_if_present(self.file_of(path))) != version:
+                if self.on_disk(path) != version:
                     raise Conflict(f"{path.decode()} was saved by another program during this write. Read it again.")
             for stage in ((objects,), (pointers,), (files,)) if files_last else ((objects, files), (pointers,)):
                 for group in stage:
                     group.move()
                 for group in stage:
                     group.sync_names()
-        except BaseException:
-            for group in (objects, files, pointers):
-                group.discard()
-            raise
-        self._staging = (self.staging_stamp(), staging)
+        self._held, self._staging = moved, (self.staging_stamp(), staging)
         for tree, listing in batch.listings.items():
             self._remember(tree, listing)
-        if commit != head.commit:
-            self._log_move(head, commit, message)
+        if moved.commit and edits:
+            self._add_to_reflog(head.ref, reflog_line(head.commit, moved.commit, message))
             self._packer.count(batch.loose.values())
-        return commit
-
-    def commit_text(self, tree: str, parents: list[str | None], message: str, author: str | None) -> bytes:
-        lines = [f"tree {tree}", *(f"parent {parent}" for parent in parents if parent)]
-        lines += [f"author {_signature(*((author, '') if author else self._person))}"]
-        lines += [f"committer {_signature(COMMITTER, '')}", "", message.replace("\0", "").strip(), ""]
-        return "\n".join(lines).encode(errors="replace")
+        return moved.commit
 
     @cached_property
-    def _person(self) -> tuple[str, str]:
-        """Whoever git is set up for here."""
+    def person(self) -> tuple[str, str]:
+        """The name and address of whoever git is set up for here."""
         config = self.git.config
         name, email = (config[key] if key in config else "" for key in ("user.name", "user.email"))  # noqa: SIM401
-        return name or COMMITTER, email or ""
+        return name or "", email or ""
 
-    def _prepare_objects(self, batch: ObjectBatch, files: Replacements) -> None:
-        for object_id, stored in batch.loose.items():
-            target = self.shared_folder / f"objects/{object_id[:2]}/{object_id[2:]}"
-            files.add(target, self._scratch / object_id, stored, 0o444)
+    def _committed_entry(self, path: bytes) -> Entry | None:
+        *folders, name = path.split(b"/")
+        tree = self.head().tree
+        for folder in folders:
+            entry = self._listing(tree).get(folder + b"/") if tree else None
+            tree = entry.id if entry else None
+        return self._listing(tree).get(name) if tree else None
 
-    def _prepare_pointers(self, staging: StagingArea, head: Head, commit: str | None, pointers: Replacements) -> None:
+    def _staging_area(self) -> StagingArea:
+        stamp = self.staging_stamp()
+        if self._staging is None or self._staging[0] != stamp:
+            self._staging = (stamp, read_staging_area(self.work_tree, self.folder / "index"))
+        return self._staging[1]
+
+    def _prepare_pointers(self, staging: StagingArea, moved: Head | None, pointers: Replacements) -> None:
         """The index goes first: `git commit` reads the branch and then the index, so it never pairs new with old."""
         index, stamp = self._scratch / "index", self.staging_stamp()
         pointers.add(self.folder / "index", index, staging.encode())
         if stamp:  # git trusts an entry older than the index without reading the file; it must trust no more of them
             os.utime(index, ns=(stamp.mtime_ns, stamp.mtime_ns))
-        if commit != head.commit:
-            branch = (self.folder if head.ref == "HEAD" else self.shared_folder) / head.ref
-            pointers.add(branch, self._scratch / "branch", f"{commit}\n".encode())
+        if moved:
+            branch = (self.folder if moved.ref == "HEAD" else self.shared_folder) / moved.ref
+            pointers.add(branch, self._scratch / "branch", [f"{moved.commit}\n".encode()])
 
-    def _log_move(self, head: Head, commit: str | None, message: str) -> None:
-        subject = " ".join(message.strip().partition("\n")[0].split())
-        line = f"{head.commit or '0' * 40} {commit} {_signature(COMMITTER, '')}\tcommit: {subject}\n"
-        logs = [self.folder / "logs/HEAD"] + [self.shared_folder / "logs" / head.ref] * (head.ref != "HEAD")
-        for log in logs:
+    def _add_to_reflog(self, ref: str, line: bytes) -> None:
+        for log in [self.folder / "logs/HEAD"] + [self.shared_folder / "logs" / ref] * (ref != "HEAD"):
             with suppress(OSError):  # the reflog is a convenience, and the commit is already safe
-                log.parent.mkdir(parents=True, exist_ok=True)
-                with log.open("ab") as file:
-                    file.write(line.encode(errors="replace"))
+                if not log.exists():
+                    log.parent.mkdir(parents=True, exist_ok=True)
+                with log.open("ab", buffering=0) as file:
+                    file.write(line)
 
     def _listing(self, tree: str) -> Listing:
         known = self._listings.pop(tree, None)
@@ -288,13 +262,8 @@ def _write_beside(page: Path, data: bytes, files: Replacements) -> os.stat_resul
     try:
         permissions = page.stat().st_mode & 0o777
     except FileNotFoundError:
-        files.add(page, temporary, data)
+        files.add(page, temporary, [data])
     else:
-        files.add(page, temporary, data, permissions)
+        files.add(page, temporary, [data], permissions)
         temporary.chmod(permissions)
     return temporary.stat()
-
-
-def _signature(name: str, email: str) -> str:
-    name, email = (re.sub(r"[<>\x00-\x1f]", " ", text).strip() for text in (name, email))
-    return f"{name or COMMITTER} <{email}> {int(time.time())} {time.strftime('%z')}"

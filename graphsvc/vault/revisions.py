@@ -24,6 +24,12 @@ def open_git(work_tree: Path) -> pygit2.Repository:
         raise StorageFailure(f"The git repository cannot be opened: {error}") from error
 
 
+def branch_of(git: pygit2.Repository) -> str:
+    """The full name of the branch that is checked out, or "HEAD" if none is."""
+    target = git.references["HEAD"].target
+    return target if isinstance(target, str) else "HEAD"
+
+
 def head_of(git: pygit2.Repository) -> str | None:
     return None if git.head_is_unborn else str(git.head.target)
 
@@ -78,10 +84,10 @@ class Revision:
         return blobs
 
     def scan(self) -> dict[str, Stamp]:
-        return dict.fromkeys(self.blobs, Stamp(0, 0))
+        return dict.fromkeys(self.blobs, (0, 0))
 
     def stamp(self, slug: str) -> Stamp | None:
-        return Stamp(0, 0) if slug in self.blobs else None
+        return (0, 0) if slug in self.blobs else None
 
     def read(self, slug: str) -> bytes | None:
         if self.commit is None:

@@ -9,9 +9,11 @@ from typing import NamedTuple
 import pygit2
 
 from graphsvc.errors import GraphsvcError, StorageFailure
+from graphsvc.vault.commits import KEEPS_EDITS
 from graphsvc.vault.feed import ChangeFeed
 from graphsvc.vault.files import read_if_present, version_of
-from graphsvc.vault.ignore import enclosing_repository
+from graphsvc.vault.filters import refuse_filtered
+from graphsvc.vault.ignore import work_tree_of
 from graphsvc.vault.intent import Intent, Step
 from graphsvc.vault.layout import Layout
 from graphsvc.vault.races import RecentWrites
@@ -55,7 +57,7 @@ class Writer:
 
     def repository_for(self, slug: str) -> Repository:
         """The nearest repository round a page. One is made for its mount if there is none."""
-        work_tree = enclosing_repository(self._layout.path_of(slug).parent)[0]
+        work_tree = work_tree_of(self._layout.path_of(slug).parent)
         if work_tree is None:
             create_repository(work_tree := self._layout.mount_of(slug).folder)
         return self.repository(work_tree)
@@ -64,8 +66,10 @@ class Writer:
         with storage_errors("write to the vault"):
             self.reconcile()
             changes: defaultdict[Repository, list[Change]] = defaultdict(list)
+            in_each_folder = {slug.rpartition("/")[0]: slug for slug in contents}
+            repositories = {folder: self.repository_for(slug) for folder, slug in in_each_folder.items()}
             for slug, new in contents.items():
-                repository, file = self.repository_for(slug), self._layout.path_of(slug)
+                repository, file = repositories[slug.rpartition("/")[0]], self._layout.path_of(slug)
                 changes[repository].append(Change(slug, repository.path_of(file), read_if_present(file), new))
             if changes:
                 return self._transact(changes, message, author)
@@ -150,8 +154,8 @@ def _keep_uncommitted(repository: Repository, changes: list[Change]) -> dict[byt
     Gives the versions that each page had until now.
     """
     staged, saved, earlier = {}, {}, {}
+    refuse_filtered(repository.work_tree, repository.shared_folder, [change.path for change in changes])
     for _, path, old, new in changes:
-        repository.refuse_filtered(path)
         committed, in_index, on_disk = repository.committed(path), repository.staged(path), version_of(old)
         earlier[path] = {committed, in_index, on_disk}
         if in_index not in (None, committed, on_disk, version_of(new), version_of(b"")):
@@ -160,26 +164,22 @@ def _keep_uncommitted(repository: Repository, changes: list[Change]) -> dict[byt
             saved[path] = old
     for contents in (staged, saved):
         if contents:
-            repository.write(contents, "Keep edits made outside graphsvc", None)
+            repository.write(contents, KEEPS_EDITS, None)
     return earlier
 
 
 def _is_committed(repository: Repository, steps: list[Step]) -> bool:
     landed = [repository.committed(step.path) == step.new for step in steps if step.old != step.new]
     # A page that had uncommitted edits may match by chance, so its file must agree as well.
-    arrived = (_on_disk(repository, step) != step.old for step in steps if step.old != step.new)
+    arrived = (repository.on_disk(step.path) != step.old for step in steps if step.old != step.new)
     return not landed or (any(landed) and any(arrived))
-
-
-def _on_disk(repository: Repository, step: Step) -> str | None:
-    return version_of(read_if_present(repository.file_of(step.path)))
 
 
 def _undo(repository: Repository, steps: list[Step]) -> None:
     """Puts back the old text wherever the new has arrived. A file that someone has edited since is left alone."""
     # The old text is in git before any file is replaced, and files change before the branch does.
     kept = [step for step in steps if step.old != step.new and (not step.old or step.old in repository.git)]
-    replace = {step.path: step.new for step in kept if _on_disk(repository, step) == step.new}
+    replace = {step.path: step.new for step in kept if repository.on_disk(step.path) == step.new}
     if replace:
         with repository.locked():
             repository.refuse_during_operation()

@@ -1,3 +1,4 @@
+import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,7 +6,7 @@ import pytest
 
 from graphsvc.config import Config
 from graphsvc.config.storage import GitConfig
-from graphsvc.errors import Busy, Conflict
+from graphsvc.errors import Busy, Conflict, StorageFailure
 from graphsvc.vault import Vault, packing
 from scripts.crash_test import assert_sound, git, side_by_side
 
@@ -135,7 +136,7 @@ def test_no_write_during_a_merge_or_rebase(root, write, operation):
 def test_a_page_that_git_would_encrypt_is_not_committed_in_the_clear(save, write):
     save({".gitattributes": "hr/** filter=crypt"})
     with pytest.raises(Conflict, match="crypt"):
-        write({"hr/pay": "text"})
+        write({"a": "text", "hr/pay": "text"})
 
 
 def test_a_live_lock_is_not_stolen(root):
@@ -199,3 +200,32 @@ def test_the_repository_is_packed_as_it_grows(root, write, monkeypatch, eventual
     eventually(lambda: git(root, "count-objects").startswith("0 objects"))
     write({"a": "after"})
     assert_sound(root)
+
+
+def test_a_conflict_in_one_page_is_kept_while_another_is_written(root, save, write):
+    write({"a": "base", "b": "base"})
+    git(save({"a.md": "stashed"}), "stash")
+    write({"a": "committed"})
+    git(root, "stash", "pop", check=False)
+    unmerged = git(root, "ls-files", "--unmerged")
+    write({"b": "text"})
+    assert git(root, "ls-files", "--unmerged") == unmerged != ""
+    with pytest.raises(Conflict, match="unresolved"):
+        write({"a": "text"})
+
+
+@pytest.mark.parametrize("kept", [0, 40])
+def test_a_damaged_index_of_gits_is_named(root, write, kept):
+    write({"a": "one"})
+    os.truncate(root / ".git/index", kept)
+    with pytest.raises(StorageFailure, match="damaged"):
+        write({"a": "two"})
+
+
+def test_a_folder_does_not_replace_a_committed_file(root, save, write):
+    git(save({"notes": "a file"}), "init")
+    git(root, "add", ".")
+    git(root, "commit", "-m", "Start")
+    (root / "notes").unlink()
+    with pytest.raises(Conflict, match="was a file"):
+        write({"notes/a": "text"})

@@ -111,7 +111,7 @@ def test_a_crash_does_not_cost_an_edit_made_before_recovery(root, save, write):
     write({"a": "old", "b": "old"})
     if not (child := os.fork()):
         replace = os.replace
-        os.replace = lambda old, new: os._exit(0) if new.name == "b.md" else replace(old, new)
+        os.replace = lambda old, new: os._exit(0) if str(new).endswith("/b.md") else replace(old, new)
         try:
             write({"a": "new", "b": "new"})
         finally:
