@@ -10,8 +10,6 @@ from graphsvc.errors import TooLarge
 MAX_PAGE_BYTES = 5 * 1024 * 1024
 
 Stamp = tuple[int, int]  # a file's time in nanoseconds and its size, which tell that it has changed
-    int, int
-]  # a file's time in nanoseconds and its size: what tells, without reading it, that it has changed
 
 
 def digest(data: bytes) -> str:
