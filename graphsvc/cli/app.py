@@ -6,7 +6,7 @@ import sys
 from cyclopts import App, CycloptsError
 
 from graphsvc.errors import GraphsvcError
-from graphsvc.garbage import collect_less_often
+from graphsvc.process import tune
 
 BAD_USE = 2
 
@@ -62,7 +62,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    collect_less_often()
+    tune()
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()

@@ -15,11 +15,13 @@ from graphsvc.cli.logs import start_logging
 from graphsvc.cli.replication import remote_from_here
 from graphsvc.config.locating import find_vault
 from graphsvc.errors import InvalidInput
+from graphsvc.process import cores
 from graphsvc.service.core import Service
 from graphsvc.service.history import checkpoint
 from graphsvc.service.workspace import Workspace
 
 _PATIENCE_SECONDS = 10
+_MOST_WORKERS = 3
 
 
 def serve(
@@ -57,7 +59,8 @@ def serve(
         if demo:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="graphsvc-demo-"))
             vault = Path(shutil.copytree(DEMO_VAULT, Path(scratch, "vault")))
-        workspace = Workspace(find_vault(vault), vectors=not no_vectors, patience=_PATIENCE_SECONDS)
+        workers = min(cores() - 1, _MOST_WORKERS)
+        workspace = Workspace(find_vault(vault), vectors=not no_vectors, patience=_PATIENCE_SECONDS, workers=workers)
         stack.enter_context(closing(workspace))
         if demo:
             checkpoint(Service(workspace), "Add the demo pages")

@@ -39,6 +39,7 @@ class Graph:
         self.config = config
         self.schema = config.schema
         meta = dict(db.execute("SELECT key, value FROM meta"))
+        self.fingerprint: str = meta["fingerprint"]
         self.position: str | None = meta["position"]  # how much of the change feed it has taken in
         self.generation: int = meta["generation"]  # rises with every change
         self.names_generation: int = meta["names_generation"]  # rises when a node comes, goes, or changes name or type

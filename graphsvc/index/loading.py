@@ -1,6 +1,5 @@
 """From a file's bytes to what the index stores, on every core when there are many files."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -14,8 +13,8 @@ from extractors.model import Claim, Form, Page, Stance
 from extractors.schema import UNTYPED
 from graphsvc.config import Config
 from graphsvc.errors import InvalidInput, LimitExceeded
-from graphsvc.garbage import collect_less_often
 from graphsvc.index import claims
+from graphsvc.process import cores, tune
 
 _BATCH_FILES = 100
 _BATCHES_AHEAD = 5
@@ -63,8 +62,8 @@ def load(files: Iterable[File], count: int, config: Config) -> Iterator[list[Fil
     """Extract `count` files or fewer, in batches and in no set order."""
     remaining = iter(files)
     batches = iter(lambda: list(islice(remaining, _BATCH_FILES)), [])
-    workers = min((os.cpu_count() or 1) - 1, _MOST_WORKERS)
-    if count < _PARALLEL_FROM_FILES or not workers:
+    workers = min(cores() - 1, _MOST_WORKERS) if count >= _PARALLEL_FROM_FILES else 0
+    if not workers:
         yield from (_extract(batch, config) for batch in batches)
         return
     # Unlike multiprocessing, loky neither forks a threaded server nor imports the caller's script again.
@@ -100,7 +99,7 @@ _worker_config = Config()
 
 def _start_worker(settings: bytes) -> None:
     global _worker_config
-    collect_less_often()
+    tune()
     _worker_config = msgspec.msgpack.decode(settings, type=Config)
 
 

@@ -2,34 +2,26 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import apsw
 
 from graphsvc.config import STATE_FOLDER, Config
 from graphsvc.errors import Busy, StorageFailure
-from graphsvc.garbage import give_back_memory
 from graphsvc.index import database
 from graphsvc.index.changes import EdgeChanges, compare
-from graphsvc.index.graph import Cache, Graph
+from graphsvc.index.graph import Graph
 from graphsvc.index.indexer import MANY_FILES, Extracted, Indexer, PageFilter, Progress, Update
+from graphsvc.index.readers import Readers
 from graphsvc.locking import FileLock
+from graphsvc.process import give_back_memory
 from graphsvc.vault import Stamp, Vault
 from graphsvc.vault.files import delete_database
 
 INDEX_FOLDER = f"{STATE_FOLDER}/index"
-_IDLE_CONNECTIONS = 4
-
-
-class _Reader(NamedTuple):
-    """A connection, with the pool and the cache of the file that it has open."""
-
-    db: apsw.Connection
-    idle: list[apsw.Connection]
-    cache: Cache
 
 
 class Index:
@@ -45,8 +37,7 @@ class Index:
         self._patience = patience
         self._lock = FileLock(self._lock_file)
         self._writer: apsw.Connection | None = None
-        self._idle: list[apsw.Connection] = []
-        self._cache: Cache = {}
+        self._readers = Readers(self.path, config)
         self._inode: int | None = None
         self._position: str | None = None  # None until this process has looked at every file once
 
@@ -62,11 +53,22 @@ class Index:
     @contextmanager
     def reading(self) -> Iterator[Graph]:
         try:
-            with self._snapshot(self._current_reader()) as graph:
+            with self._current_snapshot() as graph:
                 yield graph
         except database.DAMAGED as error:
             self.drop()
             raise Busy("The index was damaged and has been dropped. Ask again, and it is rebuilt.") from error
+
+    @contextmanager
+    def as_it_stands(self) -> Iterator[Graph]:
+        """For a process that leaves every update to another, which has just called `keep_up`."""
+        if self._inode != (inode := _inode(self.path)):
+            self.close()
+            self._inode = inode
+        with self._readers.snapshot() as graph:
+            if graph.position is None or graph.fingerprint != self._fingerprint:
+                raise Busy("The index is being built, or was built with other settings. Try again shortly.")
+            yield graph
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -116,7 +118,7 @@ class Index:
         """Catch up after a write, and say what that did to the edges."""
         with self.exclusive():
             try:
-                with self._updating(slugs, extracted=extracted) as update, self._snapshot(self._reader()) as before:
+                with self._updating(slugs, extracted=extracted) as update, self._readers.snapshot() as before:
                     return compare(before, Graph(self._open(), self._config, {}), update.touched)
             except database.DAMAGED as error:
                 self._discard()
@@ -132,15 +134,14 @@ class Index:
             try:
                 update = Indexer(db, _Drafts(pages), self._config, self._pages).update(pages, remember_edges=True)
                 after = Graph(db, self._config, {})
-                with self._snapshot(self._reader()) as before:
+                with self._readers.snapshot() as before:
                     changes = compare(before, after, update.touched)
                 yield after, changes
             finally:
                 db.execute("ROLLBACK")
 
     def close(self) -> None:
-        """Connections that are in use close when their readers have finished."""
-        self._idle, self._cache, self._writer, self._inode, self._position = [], {}, None, None, None
+        self._readers, self._writer, self._inode, self._position = Readers(self.path, self._config), None, None, None
 
     @contextmanager
     def _updating(
@@ -179,47 +180,31 @@ class Index:
                 give_back_memory()
             self.progress = (0, 0)
 
-    def _current_reader(self) -> _Reader:
+    def _current_snapshot(self) -> AbstractContextManager[Graph]:
         """The file can go between catching up and opening it, and the one in its place may still be empty."""
         self.keep_up()
         with suppress(apsw.CantOpenError):
-            reader = self._reader()
+            readers = self._readers
+            db = readers.connection()
             if self._inode == _inode(self.path) and self._position is not None:
-                return reader
+                return readers.snapshot(db)
         with self.exclusive():
             self.catch_up()
-            return self._reader()
+            return self._readers.snapshot(self._readers.connection())
 
-    def _reader(self) -> _Reader:
-        idle, cache = self._idle, self._cache
-        try:
-            return _Reader(idle.pop(), idle, cache)
-        except IndexError:
-            return _Reader(database.connect(self.path, writable=False), idle, cache)
-
-    @contextmanager
-    def _snapshot(self, reader: _Reader) -> Iterator[Graph]:
-        db, idle, cache = reader
-        db.execute("BEGIN")
-        try:
-            yield Graph(db, self._config, cache)
-        finally:
-            if db.in_transaction:
-                db.execute("ROLLBACK")
-            # A cursor that was left unfinished would pin this snapshot for the connection's next reader.
-            if len(idle) < _IDLE_CONNECTIONS and db.txn_state() == apsw.SQLITE_TXN_NONE:
-                idle.append(db)
+    @cached_property
+    def _fingerprint(self) -> str:
+        return database.fingerprint_of(self._config)
 
     def _open(self) -> apsw.Connection:
         """The connection that writes. An index that is missing or outdated is started afresh."""
         if self._writer is None or self._inode != _inode(self.path):
             self.close()
-            fingerprint = database.fingerprint_of(self._config)
             db = database.connect(self.path, writable=True) if self.path.exists() else None
-            if db is None or database.stored_fingerprint(db) != fingerprint:
+            if db is None or database.stored_fingerprint(db) != self._fingerprint:
                 self._discard()
                 db = database.connect(self.path, writable=True)
-                database.create_tables(db, fingerprint)
+                database.create_tables(db, self._fingerprint)
             self._writer, self._inode = db, _inode(self.path)
         return self._writer
 

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -15,20 +16,26 @@ from graphsvc.errors import GraphsvcError
 from graphsvc.index.excerpts import count_excerpts
 from graphsvc.index.indexer import Progress
 from graphsvc.index.store import Index
+from graphsvc.process import cores
 from graphsvc.retrieval.vectors import Embedder, Unavailable, Vectors
+from graphsvc.retrieval.vectors.encoder import Floats
 from graphsvc.retrieval.vectors.filling import Filler
 from graphsvc.retrieval.vectors.loading import Loader, ModelFiles
 from graphsvc.retrieval.vectors.reranker import RERANKER_FILES, Reranker
 from graphsvc.service.semantics import Pending, Semantics
 from graphsvc.vault import Vault
 
+_Texts = Sequence[str]
 _log = logging.getLogger(__name__)
 _GATHER_SECONDS = 0.05  # writes that come together are embedded together, and a command that only writes has gone
 _RETRY_SECONDS = 15
 _STOP_SECONDS = 3
 _NICENESS = 5  # any lower a priority, and a busy machine starves it while it holds a lock
-_IDLE_SECONDS = 5
-_IDLE_THREADS = 2
+_THREADS = 2
+_REQUEST_SECONDS = 0.025
+# The longest that a text waits for a lull in the requests. Without its lead, a page cannot be found by meaning at all.
+_LEAD_PATIENCE_SECONDS = 0.01
+_PASSAGE_PATIENCE_SECONDS = 0.2
 _SMALL_BACKLOG = 3000
 _SETTLE_SECONDS = 15
 _DOWNLOAD_SECONDS = 30
@@ -49,12 +56,14 @@ class Embedding(Semantics):
         self._worker: threading.Thread | None = None
         self._started = False
         self._is_local = config.embedding.url is None
-        self._asked_at = float("-inf")
+        self._lull_at = 0.0
 
-    def vectors(self, index: Index) -> Vectors:
+    def vectors(self) -> Vectors:
         self.start()
-        self._asked_at = time.monotonic()
-        return Vectors(self._embedder, self._reranker, partial(self.wake, index))
+        return Vectors(self._embedder, self._reranker)
+
+    def give_way(self) -> None:
+        self._lull_at = time.monotonic() + _REQUEST_SECONDS
 
     def start(self) -> None:
         if not self._started:
@@ -131,7 +140,7 @@ class Embedding(Semantics):
     def _fill(self, index: Index, progress: Progress | None, deadline: float) -> None:
         """On every core, since the caller is waiting."""
         total = left = self._count_pending(index).vectors
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+        with ThreadPoolExecutor(min(cores(), 8)) as threads:
             while left and time.monotonic() < deadline and not self._closed.is_set():
                 left = self._filler.step(index, threads.map)
                 total = max(total, left)
@@ -146,7 +155,7 @@ class Embedding(Semantics):
         if sys.platform == "linux":  # elsewhere a priority belongs to the whole process
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
-        with ThreadPoolExecutor(_IDLE_THREADS) as threads:
+        with ThreadPoolExecutor(_THREADS) as threads:
             self._take_turns(threads)
 
     def _take_turns(self, threads: ThreadPoolExecutor) -> None:
@@ -154,9 +163,8 @@ class Embedding(Semantics):
         while index := self._next_woken():
             try:
                 self._embedder.encoder(patience=None)
-                # A second core is taken only while no question wants it.
-                is_idle = self._is_local and time.monotonic() - self._asked_at > _IDLE_SECONDS
-                if self._filler.step(index, threads.map if is_idle else map):
+                patience = _LEAD_PATIENCE_SECONDS if self._count_pending(index).leads else _PASSAGE_PATIENCE_SECONDS
+                if self._filler.step(index, partial(self._in_lulls, threads, patience) if self._is_local else map):
                     self.wake(index)
                 else:
                     self._filler.sweep(index)
@@ -167,6 +175,21 @@ class Embedding(Semantics):
                     _log.warning("Vectors are on hold: %s", error, exc_info=not isinstance(error, GraphsvcError))
                 self.wake(index)
                 self._closed.wait(getattr(error, "retry_after", _RETRY_SECONDS))
+
+    def _in_lulls(
+        self,
+        threads: ThreadPoolExecutor,
+        patience: float,
+        encode: Callable[[_Texts], Floats],
+        batches: Iterable[_Texts],
+    ) -> Iterator[Floats]:
+        def encode_in_lull(texts: _Texts) -> Floats:
+            deadline = time.monotonic() + patience
+            while (rest := min(self._lull_at, deadline) - time.monotonic()) > 0 and not self._closed.wait(rest):
+                pass
+            return encode(texts)
+
+        return threads.map(encode_in_lull, batches)
 
     def _next_woken(self) -> Index | None:
         with self._changed:

@@ -17,6 +17,7 @@ from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.planning.planner import Understood, plan_question
 from graphsvc.retrieval.planning.running import pages_of, run_plan
 from graphsvc.retrieval.search import Leads, Result, SearchOptions, allowed, look_ahead, reading_list
+from graphsvc.retrieval.search.decay import CommitTimes
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Answer, prove
 from graphsvc.service.core import Service
@@ -52,21 +53,35 @@ class Reply(Struct):
 
 def ask(service: Service, query: Query) -> Reply:
     _check(query)
-    vectors = service.workspace.semantics.vectors(service.index)
-    with service.workspace.searching(), service.reading() as graph:
-        look_ahead(graph, query.question, query, vectors)
-        understood = _understand(graph, query, vectors)
-        plan = understood.plan
-        found, quotes = _run(graph, plan, query, vectors) if plan else ([], {})
-        shown = found[: query.max_answers]
-        answers = prove(graph, shown)
-        for answer, (node, _) in zip(answers, shown, strict=True):
-            answer.quote = quotes.get(node)
-        if plan:
-            plan = replace(plan, sentence=describe(graph, plan))
-        leads = _leads(graph, understood, found[: query.limit])
-        commit_times = service.workspace.vault.last_commit_times
-        results, notes = reading_list(graph, query.question, query, leads, vectors, commit_times)
+    workspace, index = service.workspace, service.index
+    workspace.semantics.give_way()
+    index.keep_up()
+    request = (service.grant.read, query)
+    with workspace.turn(request) as turn:
+        reply: Reply | None = turn.line.call(request) if turn.line else None
+        if reply is None:
+            vectors = workspace.semantics.vectors()
+            with index.reading() as graph:
+                if turn.is_alone:
+                    look_ahead(graph, query.question, query, vectors)
+                reply = answer(graph, query, vectors, workspace.vault.last_commit_times)
+            if vectors and vectors.are_behind:
+                workspace.semantics.wake(index)
+    return reply
+
+
+def answer(graph: Graph, query: Query, vectors: Vectors | None, commit_times: CommitTimes) -> Reply:
+    understood = _understand(graph, query, vectors)
+    plan = understood.plan
+    found, quotes = _run(graph, plan, query, vectors) if plan else ([], {})
+    shown = found[: query.max_answers]
+    answers = prove(graph, shown)
+    for proved, (node, _) in zip(answers, shown, strict=True):
+        proved.quote = quotes.get(node)
+    if plan:
+        plan = replace(plan, sentence=describe(graph, plan))
+    leads = _leads(graph, understood, found[: query.limit])
+    results, notes = reading_list(graph, query.question, query, leads, vectors, commit_times)
     return Reply(
         plan,
         answers,

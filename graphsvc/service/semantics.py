@@ -19,12 +19,15 @@ class Pending(NamedTuple):
 class Semantics:
     """As it is with vectors off. `Embedding` does the work, and is kept apart because numpy is slow to import."""
 
-    def vectors(self, index: Index) -> "Vectors | None":
+    def vectors(self) -> "Vectors | None":
         """For one question."""
         return None
 
     def start(self) -> None:
         """Begin to load the models, so that it overlaps whatever the caller does next."""
+
+    def give_way(self) -> None:
+        """A request has begun, and wants the cores."""
 
     def wake(self, index: Index) -> None:
         """This index may have changed. Returns at once."""

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,11 +14,11 @@ from graphsvc.index.store import INDEX_FOLDER, Index
 from graphsvc.service.grant import EVERY_PAGE, NO_PAGE, grant_of
 from graphsvc.service.semantics import Semantics, open_semantics
 from graphsvc.service.tokens import Tokens
+from graphsvc.service.turns import Turn, Turns
 from graphsvc.vault import Vault
 
 MAX_QUEUED_WRITES = 48
 _MOST_OPEN_INDEXES = 64
-_TURN_SECONDS = 1
 _AS_LONG_AS_IT_TAKES = 24 * 3600.0
 
 
@@ -43,9 +43,15 @@ class _Writing(threading.local):
 
 
 class Workspace:
-    """Follows edits to `graphsvc.toml`. A server passes a short `patience`, so that callers hear of a long build."""
+    """Follows edits to `graphsvc.toml`.
 
-    def __init__(self, root: Path, *, vectors: bool = True, patience: float = _AS_LONG_AS_IT_TAKES) -> None:
+    A server passes a short `patience`, so that callers hear of a long build, and how many `workers` it may start
+    where the settings do not say.
+    """
+
+    def __init__(
+        self, root: Path, *, vectors: bool = True, patience: float = _AS_LONG_AS_IT_TAKES, workers: int = 0
+    ) -> None:
         if not root.is_dir():
             raise InvalidInput(f"The vault {root} is not a folder. Create it, or name another with --vault.")
         self.root = root.resolve()
@@ -55,7 +61,8 @@ class Workspace:
         self._patience = patience
         self._opening = threading.Lock()
         self._queue = threading.BoundedSemaphore(MAX_QUEUED_WRITES)
-        self._searchers = threading.Semaphore()
+        self._workers = workers
+        self._turns = Turns(["-P", "-m", "graphsvc.service.worker", str(self.root), "vectors" if vectors else "none"])
         self._writing = _Writing()
         self._opened = self._open(self._config_stamp())
 
@@ -105,21 +112,15 @@ class Workspace:
             self._writing.opened = None
             self._queue.release()
 
-    @contextmanager
-    def searching(self) -> Iterator[None]:
-        """Questions take turns: many threads at once spend their time passing the GIL round, and starve writes.
-
-        One that has waited a while goes ahead anyway, so that a slow question cannot hold up the rest. With an
-        embedding endpoint, most of a question's time is spent waiting, and there are no turns.
-        """
-        has_turn = not self.config.embedding.url and self._searchers.acquire(timeout=_TURN_SECONDS)
-        try:
-            yield
-        finally:
-            if has_turn:
-                self._searchers.release()
+    def turn(self, request: object) -> AbstractContextManager[Turn]:
+        """For a question. With an embedding endpoint most of its time is spent waiting, so there is no queue."""
+        config = self.config
+        if config.embedding.url:
+            return nullcontext(Turn(None, is_alone=True))
+        return self._turns.take(request, self._workers if config.server.workers is None else config.server.workers)
 
     def close(self) -> None:
+        self._turns.close()
         self._opened.close()
 
     def _current(self) -> _Opened:

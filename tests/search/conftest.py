@@ -22,7 +22,7 @@ def search():
     """`search(service, "question", limit=3)` takes options as JSON would give them, and leads as slugs."""
 
     def run(service, question, answers=(), along=(), named=(), about_past=False, commit_times=None, **options):
-        vectors = service.workspace.semantics.vectors(service.index)
+        vectors = service.workspace.semantics.vectors()
         with service.reading() as graph:
             leads = Leads(*([graph.node(slug).id for slug in slugs] for slugs in (answers, along, named)), about_past)
             asked = msgspec.convert(options, SearchOptions)

@@ -53,7 +53,7 @@ def test_a_model_in_a_folder_finds_a_page_by_meaning(model, root, open_vault, se
 
 def test_a_vector_does_not_depend_on_its_companions(model, open_vault):
     alone, together = (
-        service.workspace.semantics.vectors(service.index).embed(texts)
+        service.workspace.semantics.vectors().embed(texts)
         for service, texts in [
             (open_vault(vectors=True), ["a pear"]),
             (open_vault(vectors=True), ["a pear", "x " * 99]),

@@ -109,8 +109,8 @@ def test_a_command_that_asks_once_embeds_a_small_vault_but_not_a_large_one(save,
 
 def test_kept_phrases_are_read_back_from_disk(open_vault, root, endpoint):
     service = open_vault(endpoint.config, vectors=True)
-    first = service.workspace.semantics.vectors(service.index).embed(["one", "two", "one"], keep=True)
+    first = service.workspace.semantics.vectors().embed(["one", "two", "one"], keep=True)
     assert endpoint.texts() == ["one", "two"]
     with Service.open(root) as again:
-        assert (again.workspace.semantics.vectors(again.index).embed(["two"], keep=True) == first[1]).all()
+        assert (again.workspace.semantics.vectors().embed(["two"], keep=True) == first[1]).all()
     assert endpoint.texts() == []

@@ -50,6 +50,11 @@ class VectorCache:
         except FileNotFoundError:
             return False
 
+    def version(self) -> int:
+        """Differs after every change."""
+        with self._reading:
+            return int(self._reader.pragma("data_version"))
+
     def fits(self, vectors: Floats) -> bool:
         if self._dimensions is None:
             with self._reading:

@@ -23,7 +23,6 @@ from graphsvc.vault import Vault
 from graphsvc.vault.files import delete_database
 
 _REMEMBERED_TEXTS = 5000
-_FEW_ROWS = 100
 _LONGEST_QUERY = 2000
 
 
@@ -86,8 +85,6 @@ class Embedder:
             matrix = graph.cached("vectors", cache, lambda: Matrix(cache))
             with matrix.lock:
                 matrix.catch_up(graph.db)
-                if 0 < matrix.pending <= _FEW_ROWS:  # another index or process may have computed them since
-                    matrix.look_ahead(_FEW_ROWS)
             yield matrix
 
     def embed(self, texts: Sequence[str], *, keep: bool) -> Floats:

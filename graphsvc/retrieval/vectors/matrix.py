@@ -13,6 +13,7 @@ from graphsvc.retrieval.vectors.cache import Keys, VectorCache
 
 Places = NDArray[np.intp]
 _Array = TypeVar("_Array", bound=NDArray[Any])
+_FEW_ROWS = 100
 _FEW_DEAD_ROWS = 1000
 _ROWS_AT_ONCE = 50_000
 
@@ -26,6 +27,7 @@ class Matrix:
     def __init__(self, cache: VectorCache) -> None:
         self.cache = cache
         self.lock = threading.Lock()
+        self._cache_version: int | None = None
         self._empty()
 
     def _empty(self) -> None:
@@ -41,9 +43,14 @@ class Matrix:
         return int(np.count_nonzero(self.waiting))
 
     def catch_up(self, db: apsw.Connection) -> None:
-        latest = db.execute("SELECT coalesce(max(revision), 0) FROM excerpts").get
-        if latest <= self.revision:
-            return
+        """With the index, and with the vectors that any thread or process has computed since."""
+        if (latest := db.execute("SELECT coalesce(max(revision), 0) FROM excerpts").get) > self.revision:
+            self._take_in(db, latest)
+        if self.pending and (version := self.cache.version()) != self._cache_version:
+            self._cache_version = version
+            self.look_ahead(_FEW_ROWS)
+
+    def _take_in(self, db: apsw.Connection, latest: int) -> None:
         if self._dead_rows > max(_FEW_DEAD_ROWS, self.row_count // 2):
             self._empty()
         nodes, sizes, keys = read_keys(db, self.revision)

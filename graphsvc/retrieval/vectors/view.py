@@ -1,6 +1,6 @@
 """The models as one question sees them: whatever is missing becomes a warning, never an error."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,9 +20,9 @@ _ahead = ThreadPoolExecutor(16, "nearest")
 class Vectors:
     _embedder: Embedder
     _reranker: Loader[Reranker]
-    _on_pending: Callable[[], None]
+    are_behind: bool = False  # a search found that some pages have yet to be embedded
     warnings: list[str] = field(default_factory=list)
-    _expected: dict[tuple[str, int], Future[dict[int, Match]]] = field(default_factory=dict)
+    _expected: dict[tuple[str, int], tuple[Matrix, Future[dict[int, Match]]]] = field(default_factory=dict)
 
     def embed(self, texts: Sequence[str], *, keep: bool = False) -> Floats | None:
         """A unit vector for each short text. They are cached in memory, and with `keep` on disk too."""
@@ -35,18 +35,20 @@ class Vectors:
     def expect(self, graph: Graph, text: str, depth: int) -> None:
         """Begin an unfiltered `nearest` on another core. The model and numpy mostly do without the GIL."""
         with suppress(Unavailable), self._embedder.matrix(graph) as matrix:  # `nearest` will say what is missing
-            self._expected[text, depth] = _ahead.submit(self._search, matrix, text, depth, None)
+            self._expected[text, depth] = matrix, _ahead.submit(self._search, matrix, text, depth, None)
 
     def nearest(self, graph: Graph, text: str, depth: int, among: Collection[int] | None) -> dict[int, Match]:
         try:
-            expected = self._expected.get((text, depth)) if among is None else None
-            with self._embedder.matrix(graph) as matrix:
-                matches = expected.result() if expected else self._search(matrix, text, depth, among)
+            if among is None and (expected := self._expected.get((text, depth))):
+                matrix, matches = expected[0], expected[1].result()
+            else:
+                with self._embedder.matrix(graph) as matrix:
+                    matches = self._search(matrix, text, depth, among)
         except Unavailable as error:
             self._left_out(error)
             return {}
         if matrix.pending:
-            self._on_pending()
+            self.are_behind = True
             self._warn(
                 "Some vectors are pending, so search by meaning may miss pages."
                 " A server computes them in the background, and `graphsvc index` does so at once."
@@ -64,7 +66,8 @@ class Vectors:
 
     def _search(self, matrix: Matrix, text: str, depth: int, among: Collection[int] | None) -> dict[int, Match]:
         [query] = self._embedder.embed([text], keep=False)
-        return nearest(matrix, query, depth, among)
+        with self._embedder.cache():
+            return nearest(matrix, query, depth, among)
 
     def _left_out(self, error: Unavailable) -> None:
         self._warn(f"Search by meaning was left out: {error}. The graph and the text were used.")
