@@ -18,7 +18,7 @@ from graphsvc.cli.common import (
 from graphsvc.retrieval.search import Filters
 from graphsvc.service import context as packing
 from graphsvc.service import timeline as happenings
-from graphsvc.service.listing import PageList, page_lines, select_nodes
+from graphsvc.service.listing import every_page
 
 
 def context(
@@ -93,10 +93,10 @@ def pages(
 ) -> None:
     """List pages with their types and titles."""
     filters = Filters(prefix or (), kind or (), tag or (), status or ())
-    with open_project(vault, project) as service, service.reading() as graph:
-        lines = page_lines(graph, select_nodes(graph, filters, entries=entries))
-        if json:
-            print_json(PageList(lines, None), service)
-            return
-    for line in lines:
+    with open_project(vault, project) as service:
+        listed = every_page(service, filters, entries=entries)
+    if json:
+        print_json(listed, service)
+        return
+    for line in listed.pages:
         say(f"{line.slug}\t{line.type}\t{line.title}" + (f" ({line.status})" if line.status else ""))

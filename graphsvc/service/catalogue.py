@@ -1,5 +1,6 @@
 """The catalogue and the operation log as Markdown, rendered on request or written as `index.md` and `log.md`."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC
@@ -34,14 +35,17 @@ class Catalogued(Struct):
 def catalogue(service: Service, filters: Filters | None = None) -> str:
     with service.reading() as graph:
         lines = page_lines(graph, select_nodes(graph, filters, role=Role.CONTENT))
-    return render_catalogue(line for line in lines if line.slug not in (INDEX, LOG))
+        return render_catalogue(line for line in lines if line.slug not in (INDEX, LOG))
 
 
 def render_catalogue(lines: Iterable[PageLine]) -> str:
     """One line a page, under a heading for each type."""
+    entries: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for line in lines:
+        entries[line.type][line.slug] = _entry(line)
     text = ["# Catalogue"]
-    for kind, members in groupby(sorted(lines, key=lambda line: (line.type, line.slug)), key=lambda line: line.type):
-        text += ["", f"## {literal(kind)}", "", *map(_entry, members)]
+    for kind, members in sorted(entries.items()):
+        text += ["", f"## {literal(kind)}", "", *(members[slug] for slug in sorted(members))]
     return "\n".join([*text, ""])
 
 

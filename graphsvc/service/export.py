@@ -18,7 +18,8 @@ from graphsvc.service.core import Service
 from graphsvc.service.listing import page_lines, select_nodes
 
 MAX_HOPS = 6
-_CHUNK = 2000
+_SOURCES_AT_ONCE = 100
+_RECORDS_A_PIECE = 2000
 
 
 class ExportQuery(Struct, forbid_unknown_fields=True):
@@ -42,10 +43,9 @@ def export_graph(service: Service, query: ExportQuery) -> Iterator[str]:
             ids = select_nodes(graph, None, entries=True)
         else:
             ids = _neighbourhood(graph, graph.node(query.around).id, query.hops, wanted, types)
-        nodes = [Vertex(line.slug, line.title, line.type, line.date, line.status) for line in page_lines(graph, ids)]
-        slugs = {node_id: node.slug for node_id, node in zip(ids, nodes, strict=True)}
-        pieces = FORMATS[query.format].write(nodes, _edges(graph, slugs, wanted, types))
-        while text := "".join(islice(pieces, _CHUNK)):
+        nodes = (Vertex(line.slug, line.title, line.type, line.date, line.status) for line in page_lines(graph, ids))
+        pieces = FORMATS[query.format].write(nodes, _edges(graph, ids, wanted, types))
+        while text := "".join(islice(pieces, _RECORDS_A_PIECE)):
             yield text
 
 
@@ -64,15 +64,14 @@ def _neighbourhood(graph: Graph, start: int, hops: int, wanted: str, types: str)
     return [node.id for node in sorted(graph.nodes(reached).values(), key=lambda node: node.slug)]
 
 
-def _edges(graph: Graph, slugs: dict[int, str], wanted: str, types: str) -> Iterator[Edge]:
-    """Those between the nodes of `slugs`."""
-    ids = list(slugs)
-    for start in range(0, len(ids), _CHUNK):
+def _edges(graph: Graph, ids: list[int], wanted: str, types: str) -> Iterator[Edge]:
+    """Those between the nodes, in their order."""
+    place = {node: position for position, node in enumerate(ids)}
+    for start in range(0, len(ids), _SOURCES_AT_ONCE):
         found = graph.db.execute(
             "SELECT source, edges.type, target FROM json_each(:ids) AS chosen"
             f" CROSS JOIN edges ON source = chosen.value WHERE {wanted}",
-            {"ids": json_list(ids[start : start + _CHUNK]), "types": types},
+            {"ids": json_list(ids[start : start + _SOURCES_AT_ONCE]), "types": types},
         )
-        rows = sorted((row for row in found if row[2] in slugs), key=lambda row: (slugs[row[0]], row[1], slugs[row[2]]))
-        edges = graph.edges(rows)
-        yield from (edges[row] for row in rows)
+        rows = sorted((row for row in found if row[2] in place), key=lambda row: (place[row[0]], row[1], place[row[2]]))
+        yield from map(graph.edges(rows).__getitem__, rows)

@@ -1,6 +1,6 @@
 """Listing pages in order of slug, each with one line about it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import msgspec
@@ -14,6 +14,7 @@ from graphsvc.retrieval.search.filters import matching
 from graphsvc.service.core import Service
 
 MAX_PAGES = 1000
+_LINES_AT_ONCE = 1000
 
 
 class PageQuery(Struct, forbid_unknown_fields=True):
@@ -44,8 +45,13 @@ class PageList(Struct):
 def list_pages(service: Service, query: PageQuery) -> PageList:
     with service.reading() as graph:
         ids = select_nodes(graph, query.filters, entries=query.entries, after=query.cursor or "", limit=query.limit + 1)
-        pages = page_lines(graph, ids[: query.limit])
+        pages = list(page_lines(graph, ids[: query.limit]))
     return PageList(pages, pages[-1].slug if len(ids) > query.limit else None)
+
+
+def every_page(service: Service, filters: Filters, *, entries: bool) -> PageList:
+    with service.reading() as graph:
+        return PageList(list(page_lines(graph, select_nodes(graph, filters, entries=entries))), None)
 
 
 def select_nodes(
@@ -62,19 +68,17 @@ def select_nodes(
     return [node for (node,) in rows]
 
 
-def page_lines(graph: Graph, ids: Iterable[int]) -> list[PageLine]:
+def page_lines(graph: Graph, ids: Sequence[int]) -> Iterator[PageLine]:
     """In the order given."""
-    rows = list(
-        graph.db.execute(
+    for start in range(0, len(ids), _LINES_AT_ONCE):
+        chosen = ids[start : start + _LINES_AT_ONCE]
+        standings = standing(graph, chosen)
+        rows = graph.db.execute(
             "SELECT nodes.id, slug, title, nodes.type, date, summary, tags FROM json_each(?) AS chosen"
             " CROSS JOIN nodes ON nodes.id = chosen.value CROSS JOIN details ON node = nodes.id",
-            (json_list(ids),),
+            (json_list(chosen),),
         )
-    )
-    standings = standing(graph, [row[0] for row in rows])
-    lines = []
-    for node, slug, title, kind, date, summary, tags in rows:
-        status, successor = standings[node].status, standings[node].successor
-        newer = successor.slug if successor else None
-        lines.append(PageLine(slug, title, kind, date, status, newer, summary, msgspec.json.decode(tags)))
-    return lines
+        for node, slug, title, kind, date, summary, tags in list(rows):
+            status, successor, _ = standings[node]
+            newer = successor.slug if successor else None
+            yield PageLine(slug, title, kind, date, status, newer, summary, msgspec.json.decode(tags))

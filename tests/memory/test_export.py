@@ -74,6 +74,36 @@ def test_a_control_character_does_not_break_the_xml(cli, save):
     assert networkx.parse_graphml(cli("export", "--format", "graphml").stdout).nodes["a"]["title"] == "a\ufffdb"
 
 
+@pytest.mark.parametrize("name", ["json", "graphml"])
+def test_networkx_reads_the_same_graph_as_jsonl(open_vault, name):
+    service = open_vault(PAGES | {"a&'b'.md": "Ask <[[mirela]]> & co.\u2028\n"})
+    exported = {each: "".join(export_graph(service, ExportQuery(each, when="ever"))) for each in ("jsonl", name)}
+    rows = [json.loads(line) for line in exported["jsonl"].splitlines()]
+    text = exported[name]
+    network = networkx.node_link_graph(json.loads(text)) if name == "json" else networkx.parse_graphml(text)
+    assert list(network) == [row["slug"] for row in rows if row["kind"] == "node"]
+    read = {
+        (source, edge["type"], target): (edge["ended"], edge.get("until"), edge["evidence"])
+        for source, target, edge in network.edges(data=True)
+    }
+    for row in (row for row in rows if row["kind"] == "edge"):
+        ended, until, evidence = read.pop((row["source"], row["type"], row["target"]))
+        assert (ended, until) == (row["ended"], row["until"])
+        assert (evidence if name == "json" else json.loads(evidence)) == row["evidence"]
+    assert not read
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_an_export_comes_in_pieces_that_join_up(open_vault, monkeypatch, name):
+    service = open_vault(PAGES)
+    [whole] = export_graph(service, ExportQuery(name))
+    for size in ("export._RECORDS_A_PIECE", "export._SOURCES_AT_ONCE", "listing._LINES_AT_ONCE"):
+        monkeypatch.setattr(f"graphsvc.service.{size}", 2)
+    pieces = list(export_graph(service, ExportQuery(name)))
+    assert len(pieces) > 2
+    assert "".join(pieces) == whole
+
+
 def test_neighbourhood_time_and_type(open_client):
     client = open_client(PAGES)
     cases = [
