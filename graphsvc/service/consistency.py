@@ -1,27 +1,29 @@
 """Checks that hold claims against each other: cycles, conflicts, and summaries that no timeline bears out."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 
 from extractors.model import Stance
 from extractors.names import name_words
 from extractors.schema import UNTYPED
 from graphsvc.index import claims
 from graphsvc.index.database import json_list
-from graphsvc.index.graph import Graph
+from graphsvc.index.graph import Graph, Triple
 from graphsvc.index.judge import Outcome
-from graphsvc.index.when import decode_periods
 from graphsvc.service.explain import Stored, stored_claims
 from graphsvc.service.findings import MOST_RELATED, Finding, Kind
+
+_LISTED = "IN (SELECT value FROM json_each(?))"
 
 
 def cycles(graph: Graph) -> Iterator[Finding]:
     names = [name for name, relation in graph.schema.relations.items() if relation.succession]
-    query = "SELECT source, type, target FROM edges WHERE type IN (SELECT value FROM json_each(?))"
-    triples = list(graph.db.execute(query, (json_list(names),)))
-    if len(triples) < 2:
+    triples = list(
+        graph.db.execute(f"SELECT source, type, target FROM edges WHERE type {_LISTED}", (json_list(names),))
+    )
+    if not _has_cycle(triples):
         return
-    import networkx
+    import networkx  # which takes longer than all the checks of most vaults
 
     successions = networkx.DiGraph([(source, target, {"type": name}) for source, name, target in triples])
     for members in networkx.strongly_connected_components(successions):
@@ -34,45 +36,68 @@ def cycles(graph: Graph) -> Iterator[Finding]:
             yield Finding(Kind.CYCLE, edge.evidence[0].page, edge.evidence[0].line, message, related=slugs)
 
 
+def _has_cycle(triples: list[Triple]) -> bool:
+    order = TopologicalSorter[int]()
+    for source, _, target in triples:
+        order.add(source, target)
+    try:
+        order.prepare()
+    except CycleError:
+        return True
+    return False
+
+
 def conflicts(graph: Graph) -> Iterator[Finding]:
     """Statements about one pair that cannot both be true now."""
-    contested = (
-        "pair IN (SELECT pair FROM edges WHERE periods IS NOT NULL"
-        " UNION SELECT pair FROM claims WHERE pair IS NOT NULL GROUP BY pair HAVING min(source) != max(source))"
+    directed = [name for name, relation in graph.schema.relations.items() if relation.targets]
+    both_ways = set(
+        graph.db.execute(
+            f"SELECT source, type, target FROM edges AS one WHERE type {_LISTED} AND EXISTS"
+            " (SELECT 1 FROM edges WHERE target = one.source AND type = one.type AND source = one.target)",
+            (json_list(directed),),
+        )
     )
-    groups: dict[tuple[int | None, str, int | None], list[Stored]] = defaultdict(list)
-    for each in stored_claims(graph, contested):
-        if each.claim.relation != UNTYPED and each.claim.stance is Stance.ASSERTED:
-            groups[each.source, each.claim.relation, each.target].append(each)
-    for group in groups.values():
-        group.sort(key=lambda each: (each.page.slug, each.id))
-    for (source, name, target), group in groups.items():
-        relation = graph.schema.relations.get(name)
-        open_claims = [each for each in group if not (each.claim.ended or each.claim.as_of or each.claim.since)]
-        if relation is None or not open_claims:
+    ended = set(
+        graph.db.execute(
+            "SELECT source, type, target FROM edges"
+            " WHERE periods ->> '$[#-1].ended' AND json_array_length(evidence) > 1"
+        )
+    )
+    for triple in both_ways | ended:
+        source, name, target = triple
+        group = _asserting(graph, source, name, target) if name in graph.schema.relations else []
+        stated = next((each for each in group if not (each.claim.ended or each.claim.as_of or each.claim.since)), None)
+        if stated is None:
             continue
-        stated, rival, reason = open_claims[0], None, ""
-        opposite = [each for each in groups.get((target, name, source), ()) if not each.claim.ended]
+        reversed_ = _asserting(graph, target, name, source) if triple in both_ways else []
+        opposite = next((each for each in reversed_ if not each.claim.ended), None)
         endings = [each for each in group if each.claim.ended and _is_apart(each, stated)]
-        endings.sort(key=lambda each: (each.claim.until is None, -each.claim.strength))
-        if opposite and relation.targets and (stated.page.slug, stated.id) < (opposite[0].page.slug, opposite[0].id):
-            rival, reason = opposite[0], "has it the other way round"
-        elif endings and _has_ended(graph, source, name, target):
-            rival, reason = endings[0], "says that it has ended"
-        if rival and source and target:
-            nodes = graph.nodes([source, target])
-            triple = f"{nodes[source].slug} {name} {nodes[target].slug}"
-            message = f"says that {triple}, but {rival.page.slug}:{rival.claim.line} {reason}"
-            yield Finding(Kind.CONFLICT, stated.page.slug, stated.claim.line, message, related=[rival.page.slug])
+        if opposite and _order(stated) < _order(opposite):
+            rival, reason = opposite, "has it the other way round"
+        elif endings and triple in ended:
+            rival = min(endings, key=lambda each: (each.claim.until is None, -each.claim.strength))
+            reason = "says that it has ended"
+        else:
+            continue
+        nodes = graph.nodes([source, target])
+        said = f"{nodes[source].slug} {name} {nodes[target].slug}"
+        message = f"says that {said}, but {rival.page.slug}:{rival.claim.line} {reason}"
+        yield Finding(Kind.CONFLICT, stated.page.slug, stated.claim.line, message, related=[rival.page.slug])
+
+
+def _asserting(graph: Graph, source: int, name: str, target: int) -> list[Stored]:
+    made = stored_claims(graph, "pair = ? AND source = ?", (claims.pair_key(source, target), source))
+    return sorted(
+        (each for each in made if (each.claim.relation, each.claim.stance) == (name, Stance.ASSERTED)), key=_order
+    )
+
+
+def _order(stored: Stored) -> tuple[str, int]:
+    return stored.page.slug, stored.id
 
 
 def _is_apart(one: Stored, other: Stored) -> bool:
     return (one.page.id, one.claim.line) != (other.page.id, other.claim.line)
-
-
-def _has_ended(graph: Graph, *triple: int | str | None) -> bool:
-    periods = graph.db.execute("SELECT periods FROM edges WHERE source = ? AND type = ? AND target = ?", triple).get
-    return decode_periods(periods)[-1].ended
 
 
 def unsupported_claims(graph: Graph) -> Iterator[Finding]:

@@ -1,12 +1,13 @@
 """What is wrong with a vault, or worth a look, with file and line."""
 
 import codecs
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 
-from extractors.model import Form, Role, Stance, Strength
+from extractors.model import Claim, Form, Role, Stance, Strength
 from extractors.names import name_key
 from extractors.schema import UNTYPED
 from graphsvc.index import claims
@@ -20,6 +21,7 @@ from graphsvc.service.grant import EVERY_PAGE
 from graphsvc.service.replication import sync_conflicts
 
 DEFAULT_LIMIT = 100
+_LINKS = (Form.WIKILINK, Form.PATH)
 
 
 class Checkup(Struct):
@@ -36,18 +38,15 @@ def doctor(
 ) -> Checkup:
     """With `unsupported`, also the claims above a timeline that nothing in a timeline bears out."""
     with service.reading() as graph:
-        findings = [*graph.cached("doctor", graph.generation, lambda: _findings(graph))]
+        found = {**graph.cached("doctor", graph.generation, lambda: _findings(graph))}
         if unsupported or kind is Kind.UNSUPPORTED:
-            findings += sorted(unsupported_claims(graph), key=_place)
-    findings += _sync_conflicts(service) + _skipped(service)
-    counts, listed = Counter[Kind](), []
-    for finding in sorted(findings, key=lambda finding: list(Kind).index(finding.kind)):
-        counts[finding.kind] += 1
-        finding.fault = finding.kind in FAULTS
-        if counts[finding.kind] <= limit and kind in (None, finding.kind):
-            listed.append(finding)
-    faults = sum(counts[each] for each in FAULTS)
-    return Checkup(not faults, faults, dict(counts), listed)
+            found[Kind.UNSUPPORTED] = sorted(unsupported_claims(graph), key=_place)
+    found[Kind.UNREADABLE] = found[Kind.UNREADABLE] + _skipped(service)
+    found[Kind.SYNC_CONFLICT] = _sync_conflicts(service)
+    counts = {each: len(findings) for each, findings in found.items() if findings}
+    listed = [finding for each in counts if kind in (None, each) for finding in found[each][:limit]]
+    faults = sum(len(found[each]) for each in FAULTS)
+    return Checkup(not faults, faults, counts, listed)
 
 
 def repair_frontmatter(service: Service) -> list[str]:
@@ -73,13 +72,30 @@ def _place(finding: Finding) -> tuple[str, int, str]:
     return finding.page, finding.line, finding.message
 
 
-def _findings(graph: Graph) -> list[Finding]:
-    unjoined = sorted(
-        stored_claims(graph, "pair IS NULL AND outcome != ? AND role != ?", (Outcome.LOOP, Role.TEMPLATE)),
-        key=lambda each: (each.page.slug, each.claim.line, each.id),
+def _findings(graph: Graph) -> dict[Kind, list[Finding]]:
+    found: dict[Kind, list[Finding]] = {kind: [] for kind in Kind}
+    unjoined = stored_claims(
+        graph,
+        "outcome IN (?, ?, ?) AND role != ?",
+        (Outcome.MISSING, Outcome.AMBIGUOUS, Outcome.WRONG_TYPES, Role.TEMPLATE),
     )
-    found = [*_warnings(graph), *cycles(graph), *_misfits(graph, unjoined), *conflicts(graph), *_orphans(graph)]
-    return sorted(found, key=_place) + _wanted(unjoined)
+    written = sorted(filter(_is_deliberate, unjoined), key=lambda each: (each.page.slug, each.claim.line, each.id))
+    checks = (_warnings(graph), cycles(graph), _misfits(graph, written), conflicts(graph), _orphans(graph))
+    for finding in [*sorted(chain(*checks), key=_place), *_wanted(written)]:
+        found[finding.kind].append(finding)
+    return found
+
+
+def _is_deliberate(stored: Stored) -> bool:
+    """Most claims that give no edge are guesses about prose, which no finding is about."""
+    claim = stored.claim
+    if stored.outcome == Outcome.WRONG_TYPES:
+        return _is_stated(claim)
+    return claim.strength is Strength.STRUCTURED or claim.source.form in _LINKS or claim.target.form in _LINKS
+
+
+def _is_stated(claim: Claim) -> bool:
+    return claim.strength is Strength.STRUCTURED and claim.stance is Stance.ASSERTED and not claim.needs_types
 
 
 def _warnings(graph: Graph) -> Iterator[Finding]:
@@ -108,11 +124,7 @@ def _wanted(unjoined: list[Stored]) -> list[Finding]:
     for each in unjoined:
         for ref, end in ((each.claim.source, each.source), (each.claim.target, each.target)):
             is_stated = each.claim.strength is Strength.STRUCTURED and ref.form is Form.NUMBER
-            if (
-                each.outcome == Outcome.MISSING
-                and end is None
-                and (ref.form in (Form.WIKILINK, Form.PATH) or is_stated)
-            ):
+            if each.outcome == Outcome.MISSING and end is None and (ref.form in _LINKS or is_stated):
                 wanting[name_key(ref.name.lstrip("./"))].append((ref.name, each))
     findings = []
     for (name, first), *others in wanting.values():
@@ -128,14 +140,12 @@ def _misfits(graph: Graph, unjoined: list[Stored]) -> Iterator[Finding]:
     """Links and fields that fit several pages, and fields whose pages have the wrong types."""
     explainer, seen = Explainer(graph), set()
     for each in unjoined:
-        claim = each.claim
-        is_stated = claim.strength is Strength.STRUCTURED and claim.stance is Stance.ASSERTED and not claim.needs_types
-        if each.outcome == Outcome.WRONG_TYPES and is_stated:
+        claim, is_stated = each.claim, _is_stated(each.claim)
+        if each.outcome == Outcome.WRONG_TYPES:
             yield Finding(Kind.WRONG_TYPES, each.page.slug, claim.line, explainer.explain(each).reason)
         elif each.outcome == Outcome.AMBIGUOUS and (is_stated or claim.relation == UNTYPED):
             ref, candidates = explainer.unresolved(each)
-            is_link = ref.form in (Form.WIKILINK, Form.PATH)
-            if (is_stated or is_link) and (each.page.id, ref) not in seen and not _is_settled(graph, each):
+            if (is_stated or ref.form in _LINKS) and (each.page.id, ref) not in seen and not _is_settled(graph, each):
                 seen.add((each.page.id, ref))
                 reason = explainer.explain(each).reason
                 yield Finding(Kind.AMBIGUOUS, each.page.slug, claim.line, reason, as_written(ref), candidates)

@@ -33,3 +33,6 @@ class Finding(Struct):
     name: str = ""  # that is wanted or ambiguous
     related: list[str] = []  # other pages: those that want a name, fit it, or make up a cycle
     fault: bool = False
+
+    def __post_init__(self) -> None:
+        self.fault = self.kind in FAULTS

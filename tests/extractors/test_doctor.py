@@ -60,6 +60,11 @@ def test_fix_repairs_frontmatter_and_nothing_else(save, cli):
     assert (root / "b.md").read_text() == "---\nk: [[a]]\n---"
 
 
+def test_denying_one_side_settles_a_conflict(open_vault):
+    files = {"people/a.md": "Manager: [[b]]", "people/b.md": "Manager: [[a]]", "c.md": "- [[b]] not reports_to [[a]]"}
+    assert doctor(open_vault(files), kind=Kind.CONFLICT).findings == []
+
+
 def test_a_missing_source_is_a_fault(open_vault):
     checkup = doctor(open_vault({"graphsvc.toml": "[sources.hr]\npath = '../gone'"}))
     assert [(each.kind, each.fault) for each in checkup.findings] == [(Kind.UNREADABLE, True)]
