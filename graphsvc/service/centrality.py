@@ -21,6 +21,8 @@ _MOST_MEMBERS = 40
 _PLAIN_LINK_WEIGHT = 0.3
 _TOTAL_WEIGHT = 1 << 22
 _PADDING = -1
+_DAMPING = 0.85
+_ROUNDS = 80  # which leave an error of about _DAMPING ** _ROUNDS
 
 
 class Hubs(Struct):
@@ -83,7 +85,7 @@ def _survey(graph: Graph) -> Communities:
         network.add_edge(place[source], place[target], weight=_PLAIN_LINK_WEIGHT if relation == UNTYPED else 1)
     if not network:
         return Communities(len(ids), [], [])
-    rank = networkx.pagerank(network)
+    rank = pagerank(network)
 
     def by_rank(group: set[int]) -> list[int]:
         return sorted(group, key=lambda position: (-rank[position], position))
@@ -98,6 +100,22 @@ def _survey(graph: Graph) -> Communities:
         [Ranked(page, round(rank[position], 6)) for position, page in zip(best, described(best), strict=True)],
         [Community(len(group), described(by_rank(group)[:_MOST_MEMBERS])) for group in groups[:_MOST_COMMUNITIES]],
     )
+
+
+def pagerank(network: "networkx.Graph[int]") -> dict[int, float]:
+    """Of nodes that all have an edge. The one in networkx needs scipy, which would stay in the server's memory."""
+    import numpy as np
+
+    links = np.array(
+        [(one, other, link["weight"]) for one, near in network.adjacency() for other, link in near.items()]
+    )
+    nodes, ends = np.unique(links[:, :2].astype(int), return_inverse=True)
+    (sources, targets), weights = ends.T, links[:, 2]
+    shares = weights / np.bincount(sources, weights)[sources]
+    rank = np.full(len(nodes), 1 / len(nodes))
+    for _ in range(_ROUNDS):
+        rank = (1 - _DAMPING) / len(nodes) + _DAMPING * np.bincount(targets, rank[sources] * shares)
+    return dict(zip(nodes.tolist(), rank.tolist(), strict=True))
 
 
 def _louvain(network: "networkx.Graph[int]") -> list[set[int]]:
