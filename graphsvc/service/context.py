@@ -10,6 +10,7 @@ from extractors.model import Role
 from extractors.schema import UNTYPED
 from graphsvc.editing.quoting import one_line
 from graphsvc.errors import InvalidInput
+from graphsvc.index.database import json_list
 from graphsvc.index.fulltext import read_passages
 from graphsvc.index.graph import Graph, NodeRow
 from graphsvc.index.when import When
@@ -169,16 +170,17 @@ def _catalogue(graph: Graph, found: _Findings) -> Iterator[_Item]:
 
 def _decisions(graph: Graph, found: _Findings, filters: Filters | None, count: int) -> Iterator[_Item]:
     """Those that are listed, in the main pages, or linked with them: current ones first, then the newest."""
-    kinds = {name for name, declared in graph.schema.types.items() if declared.entries}
-    ids = {page.id for page in found.pages}
+    kinds = [name for name, declared in graph.schema.types.items() if declared.entries]
+    ids = {page.id for page in found.pages if page.type in kinds}
     for page in found.main:
         rows = graph.db.execute(
-            "SELECT target FROM edges WHERE source = ?1 UNION SELECT source FROM edges WHERE target = ?1"
-            " UNION SELECT id FROM nodes WHERE page = ?2",
-            (page.id, page.slug),
+            "SELECT id FROM (SELECT target AS other FROM edges WHERE source = ?1"
+            " UNION ALL SELECT source FROM edges WHERE target = ?1 UNION ALL SELECT id FROM nodes WHERE page = ?2)"
+            " CROSS JOIN nodes ON id = other WHERE type IN (SELECT value FROM json_each(?3))",
+            (page.id, page.slug, json_list(kinds)),
         )
         ids.update(node for (node,) in rows)
-    nodes = [node for node in graph.nodes(allowed(graph, filters, ids)).values() if node.type in kinds]
+    nodes = list(graph.nodes(allowed(graph, filters, ids)).values())
     nodes.sort(key=lambda node: (node.date or "", node.page, node.line), reverse=True)
     lines = zip(nodes, page_lines(graph, [node.id for node in nodes]), strict=True)
     for node, line in sorted(lines, key=lambda each: each[1].successor is not None)[: max(2, count // 2)]:
@@ -214,9 +216,7 @@ def _describe_page(line: PageLine) -> str:
 
 
 def _describe_edge(edge: Edge) -> str:
-    end = f"until {edge.until}" if edge.until else "ended" if edge.ended else ""
-    tenure = " ".join(filter(None, (edge.since and f"since {edge.since}", end)))
-    return f"{edge.source} {edge.type} {edge.target}" + (f" ({tenure})" if tenure else "")
+    return f"{edge.source} {edge.type} {edge.target}" + (f" ({edge.timing})" if edge.timing else "")
 
 
 def _cut(text: str, length: int) -> str:
