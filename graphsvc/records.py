@@ -19,6 +19,12 @@ class Period(Struct, frozen=True):
     until: str | None = None
     ended: bool = False
 
+    @property
+    def timing(self) -> str:
+        if self.until:
+            return f"{self.since} to {self.until}" if self.since else f"until {self.until}"
+        return ", ".join(filter(None, (self.since and f"since {self.since}", "ended" if self.ended else "")))
+
 
 class Edge(Struct):
     """`since`, `until` and `ended` describe the latest of `periods`."""
@@ -35,10 +41,4 @@ class Edge(Struct):
     @property
     def timing(self) -> str:
         """Its periods in words, such as `2019 to 2021; since 2024`. Empty if nothing is known of them."""
-        return "; ".join(filter(None, map(_in_words, self.periods)))
-
-
-def _in_words(period: Period) -> str:
-    if period.until:
-        return f"{period.since} to {period.until}" if period.since else f"until {period.until}"
-    return ", ".join(filter(None, (period.since and f"since {period.since}", "ended" if period.ended else "")))
+        return "; ".join(filter(None, (period.timing for period in self.periods)))

@@ -10,6 +10,7 @@ from cyclopts import Parameter, validators
 
 from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, slug_named, warn
 from graphsvc.errors import InvalidInput
+from graphsvc.records import Period
 from graphsvc.service import doctor as checks
 from graphsvc.service import explain as explaining
 from graphsvc.service.findings import FAULTS, Kind
@@ -51,11 +52,7 @@ def explain(
     for (line, text), made in groupby(found.claims, attrgetter("line", "text")):
         say(f"\n{line:>4}  {text}")
         for claim in made:
-            times = (
-                claim.since and f"since {claim.since}",
-                f"until {claim.until}" if claim.until else "ended" * claim.ended,
-            )
-            timing = ", ".join(filter(None, times))
+            timing = Period(claim.since, claim.until, claim.ended).timing
             triple = f"{claim.source} -{claim.type}-> {claim.target}{f' ({timing})' if timing else ''}"
             say(f"      {claim.outcome:<11} {triple}  [{claim.rule}]")
             if claim.reason:

@@ -1,6 +1,5 @@
 """`graphsvc edit` and `graphsvc rename`."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,17 @@ from typing import Annotated
 import msgspec
 from cyclopts import App, Parameter
 
-from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, slug_named, warn
+from graphsvc.cli.common import (
+    JsonOption,
+    Text,
+    VaultOption,
+    open_service,
+    print_json,
+    read_text,
+    say,
+    slug_named,
+    warn,
+)
 from graphsvc.errors import InvalidInput
 from graphsvc.records import Edge
 from graphsvc.service import edit_kinds as kinds
@@ -18,7 +27,6 @@ from graphsvc.service.edits import Batch, Edit, apply_edits
 
 edit = App("edit", help="Change part of a page and commit it. Every other byte stays as it is.")
 
-Text = Annotated[str, Parameter(help="The words, or - to read them from standard input.", allow_leading_hyphen=True)]
 Date = Annotated[str | None, Parameter(help="A year, month or date.")]
 Page = Annotated[str | None, Parameter(help="The page to write on. Default: the source's.")]
 
@@ -146,14 +154,6 @@ def rename(
     for alias in renamed.aliases:
         say(f"  alias {alias}")
     _print_edges({"+": renamed.edges_added, "-": renamed.edges_removed}, renamed.warnings)
-
-
-def read_text(text: str) -> str:
-    """An argument's words, where - stands for standard input."""
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig") if text == "-" else text.encode().decode()
-    except UnicodeError as error:
-        raise InvalidInput("The text is not UTF-8. Save or type it as UTF-8.") from error
 
 
 def _scalar(text: str) -> str | int | float | bool:

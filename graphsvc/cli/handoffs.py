@@ -4,8 +4,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from graphsvc.cli.common import JsonOption, ProjectOption, VaultOption, open_project, print_json, say
-from graphsvc.cli.editing import Text, read_text
+from graphsvc.cli.common import JsonOption, ProjectOption, Text, VaultOption, open_project, print_json, read_text, say
 from graphsvc.service.handoffs import Acceptance, Handoff, NewHandoff, accept_handoff, latest_handoff, open_handoff
 
 handoff = App("handoff", help="Leave work for another agent, or take it up.")

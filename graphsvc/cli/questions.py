@@ -1,7 +1,7 @@
-"""Asking questions, walking, and showing the schema."""
+"""`graphsvc ask` and `schema`."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 from cyclopts import Parameter
@@ -11,19 +11,18 @@ from graphsvc.cli.common import (
     NoVectorsOption,
     ProjectOption,
     VaultOption,
+    WhenOption,
+    checked,
     open_project,
     print_json,
     say,
     warn,
 )
+from graphsvc.cli.walking import MaxAnswersOption, count_answers, print_answers
 from graphsvc.errors import InvalidInput
-from graphsvc.retrieval.walk import Answer
-from graphsvc.service import questions, walks
+from graphsvc.service import questions
+from graphsvc.service.clipping import clip
 from graphsvc.service.overview import overview
-
-WhenOption = Annotated[str | None, Parameter(help="now (the default), past, ever, or a year, month or date.")]
-MaxAnswersOption = Annotated[int, Parameter(help=f"How many answers to list, up to {walks.MAX_ANSWERS}.")]
-_Request = TypeVar("_Request")
 
 
 def ask(
@@ -51,7 +50,7 @@ def ask(
     question
         In plain words.
     """
-    query = _checked(
+    query = checked(
         questions.Query,
         question=" ".join(question),
         plan=_read_json(plan) if plan else None,
@@ -69,37 +68,6 @@ def ask(
         print_json(reply, service)
     else:
         _print_reply(reply)
-
-
-def walk(
-    start: str,
-    /,
-    *steps: str,
-    when: WhenOption = None,
-    max_answers: MaxAnswersOption = 50,
-    vault: VaultOption = None,
-    project: ProjectOption = None,
-    json: JsonOption = False,
-) -> None:
-    """Follow steps from a page.
-
-    Parameters
-    ----------
-    start
-        The slug of the page.
-    steps
-        Quoted, for the shell: '>relation' goes along an edge, '<relation' against it, '<>' either way. + repeats.
-    """
-    query = _checked(walks.WalkQuery, start=start, steps=steps, when=when or "now", max_answers=max_answers)
-    with open_project(vault, project) as service:
-        walked = walks.walk(service, query)
-    if json:
-        print_json(walked, service)
-        return
-    say(_count(walked.total))
-    _print_answers(walked.answers)
-    for warning in walked.warnings:
-        warn(warning)
 
 
 def schema(*, vault: VaultOption = None, project: ProjectOption = None, json: JsonOption = False) -> None:
@@ -124,14 +92,6 @@ def schema(*, vault: VaultOption = None, project: ProjectOption = None, json: Js
         say("\nTry")
         for example in survey.examples:
             say(f"  {example}")
-
-
-def _checked(kind: type[_Request], **fields: object) -> _Request:
-    """The request, held to the same limits as over HTTP."""
-    try:
-        return msgspec.convert(fields, kind)
-    except msgspec.ValidationError as error:
-        raise InvalidInput(str(error).replace("`$.", "`")) from error
 
 
 def _fields(conditions: tuple[str, ...]) -> dict[str, list[str]]:
@@ -162,40 +122,16 @@ def _print_reply(reply: questions.Reply) -> None:
         elif reply.plan.form == "connection" and reply.answers:
             say("The best first:")
         elif not reply.plan.candidates:
-            say(_count(reply.total))
-        _print_answers(reply.answers)
+            say(count_answers(reply.total))
+        print_answers(reply.answers)
     shown = {answer.slug for answer in reply.answers}
     if results := [result for result in reply.results if result.slug not in shown]:
         say("\nAlso worth reading" if reply.plan else "Pages")
         for result in results:
             say(f"  {result.title}  ({result.slug})")
             if result.snippet:
-                say(f"      {_excerpt(result.snippet, 110)}")
+                say(f"      {clip(result.snippet, 110)}")
     elif not reply.plan:
         say("No page matches.")
     for warning in reply.warnings:
         warn(warning)
-
-
-def _print_answers(answers: list[Answer]) -> None:
-    quoted: set[tuple[str, str, str]] = set()
-    for answer in answers:
-        say(f"\n{answer.title}  ({answer.type}, {answer.slug})")
-        for edge in answer.path:
-            say(f"  {edge.source} -{edge.type}-> {edge.target}" + (f"  ({edge.timing})" if edge.timing else ""))
-            # Paths often share their first edges, whose sentences need only be read once.
-            if edge.evidence and (triple := (edge.source, edge.type, edge.target)) not in quoted:
-                quoted.add(triple)
-                best = edge.evidence[0]
-                say(f'      "{_excerpt(best.text, 200)}"  {best.page}.md:{best.line}')
-        if answer.quote:
-            say(f'  "{_excerpt(answer.quote.text, 200)}"  {answer.quote.page}.md:{answer.quote.line}')
-
-
-def _count(total: int) -> str:
-    return {0: "No answer: the pages state none.", 1: "1 answer"}.get(total, f"{total:,} answers")
-
-
-def _excerpt(text: str, width: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 3].rstrip() + "..."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from graphsvc.evaluation.edges import EDGE_METRICS, EdgeMiss, MissKind, describe_time
 from graphsvc.evaluation.questions import QUESTION_METRICS, Attempt
 from graphsvc.evaluation.report import Check, Report
+from graphsvc.service.clipping import clip
 
 _EDGE_HEADINGS: dict[MissKind, str] = {
     "trap": "Traps hit",
@@ -91,7 +92,8 @@ def _edge_miss(miss: EdgeMiss) -> Miss:
         elif miss.kind == "time":
             details.append(f"found {describe_time(edge) or 'no dates, not ended'}")
         details += [
-            f"{each.page}.md:{each.line} [{each.rule}] {_one_line(each.text)}" for each in edge.evidence[:_SENTENCES]
+            f"{each.page}.md:{each.line} [{each.rule}] {clip(each.text, _SENTENCE_CHARACTERS)}"
+            for each in edge.evidence[:_SENTENCES]
         ]
     return Miss(f"{miss.source} -{miss.type}-> {miss.target}", details)
 
@@ -109,13 +111,8 @@ def _question_miss(attempt: Attempt) -> Miss:
         "warnings": attempt.warnings,
     }
     details += [f"{name}: {_few(items)}" for name, items in lists.items() if items]
-    return Miss(f"{question.id}: {_one_line(question.question)}", details)
+    return Miss(f"{question.id}: {clip(question.question, _SENTENCE_CHARACTERS)}", details)
 
 
 def _few(items: list[str]) -> str:
     return ", ".join(items[:_SLUGS]) + (f" and {len(items) - _SLUGS} more" if len(items) > _SLUGS else "")
-
-
-def _one_line(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _SENTENCE_CHARACTERS else line[:_SENTENCE_CHARACTERS] + "…"

@@ -13,6 +13,7 @@ from graphsvc.editing.links import destination
 from graphsvc.editing.quoting import literal
 from graphsvc.errors import TooLarge
 from graphsvc.retrieval.search import Filters
+from graphsvc.service.clipping import clip
 from graphsvc.service.core import Changes, Service
 from graphsvc.service.history import MAX_LIMIT, Operation, operation_log
 from graphsvc.service.listing import PageLine, page_lines, select_nodes
@@ -94,7 +95,7 @@ def write_catalogue(service: Service) -> Catalogued:
 
 
 def _entry(line: PageLine) -> str:
-    summary = line.summary if len(line.summary) <= _LONGEST_SUMMARY else f"{line.summary[:_LONGEST_SUMMARY]}…"
+    summary = clip(line.summary, _LONGEST_SUMMARY)
     notes = [f"({line.status})" if line.status else "", summary if summary != line.title else ""]
     said = literal(" ".join(notes))
     return f"- {_link(line.title, line.slug)}" + (f" - {said}" if said else "")

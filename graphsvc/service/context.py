@@ -16,6 +16,7 @@ from graphsvc.index.graph import Graph, NodeRow
 from graphsvc.index.when import When
 from graphsvc.records import Edge
 from graphsvc.retrieval.search import Filters, allowed
+from graphsvc.service.clipping import clip
 from graphsvc.service.core import Service
 from graphsvc.service.listing import PageLine, page_lines
 from graphsvc.service.questions import Query, ask
@@ -164,7 +165,7 @@ def _about_page(graph: Graph, query: ContextQuery, count: int) -> _Findings:
 def _catalogue(graph: Graph, found: _Findings) -> Iterator[_Item]:
     for page, line in zip(found.pages, page_lines(graph, [page.id for page in found.pages]), strict=True):
         path = "; ".join(map(_describe_edge, found.paths.get(page.slug, [])))
-        said = path or _cut(line.summary, _LINE_CHARACTERS)
+        said = path or clip(line.summary, _LINE_CHARACTERS)
         yield _Item(page.slug, page.line, _describe_page(line) + (f": {said}" if said else ""))
 
 
@@ -184,7 +185,7 @@ def _decisions(graph: Graph, found: _Findings, filters: Filters | None, count: i
     nodes.sort(key=lambda node: (node.date or "", node.page, node.line), reverse=True)
     lines = zip(nodes, page_lines(graph, [node.id for node in nodes]), strict=True)
     for node, line in sorted(lines, key=lambda each: each[1].successor is not None)[: max(2, count // 2)]:
-        said = _cut(line.summary, 2 * _LINE_CHARACTERS) if line.summary != line.title else ""
+        said = clip(line.summary, 2 * _LINE_CHARACTERS) if line.summary != line.title else ""
         yield _Item(node.slug, node.line, _describe_page(line) + (f": {said}" if said else ""))
 
 
@@ -192,13 +193,13 @@ def _evidence(graph: Graph, found: _Findings, count: int) -> Iterator[_Item]:
     """The sentences behind the edges, the passages that matched, recent events, then the rest of the main pages."""
     for path in found.paths.values():
         for edge in path:
-            yield from (_Item(each.page, each.line, _cut(each.text, _PASSAGE_CHARACTERS)) for each in edge.evidence[:1])
+            yield from (_Item(each.page, each.line, clip(each.text, _PASSAGE_CHARACTERS)) for each in edge.evidence[:1])
     yield from found.excerpts
     for page in found.main:
         for entry in read_timeline(graph, TimelineQuery(page.slug, limit=count)).entries:
             if entry.kind == "event":
                 origin = f" ({entry.source})" if entry.source else ""
-                yield _Item(entry.slug, entry.line, f"{entry.date}{origin}: {_cut(entry.text, _PASSAGE_CHARACTERS)}")
+                yield _Item(entry.slug, entry.line, f"{entry.date}{origin}: {clip(entry.text, _PASSAGE_CHARACTERS)}")
     for page in found.main:
         yield from _passages(graph, page)[1:]
 
@@ -207,18 +208,13 @@ def _passages(graph: Graph, page: NodeRow) -> list[_Item]:
     """Those above the timeline."""
     end = graph.db.execute("SELECT timeline_line FROM details WHERE node = ?", (page.id,)).get
     passages = (each for each in read_passages(graph.db, page.id) if not end or not page.line <= end <= each.line)
-    return [_Item(page.slug, each.line, _cut(each.text, _PASSAGE_CHARACTERS)) for each in passages if each.text.strip()]
+    return [_Item(page.slug, each.line, clip(each.text, _PASSAGE_CHARACTERS)) for each in passages if each.text.strip()]
 
 
 def _describe_page(line: PageLine) -> str:
     status = f"{line.status} by {line.successor}" if line.successor else line.status
-    return f"{_cut(line.title, _LINE_CHARACTERS)} ({', '.join(filter(None, (line.type, line.date, status)))})"
+    return f"{clip(line.title, _LINE_CHARACTERS)} ({', '.join(filter(None, (line.type, line.date, status)))})"
 
 
 def _describe_edge(edge: Edge) -> str:
     return f"{edge.source} {edge.type} {edge.target}" + (f" ({edge.timing})" if edge.timing else "")
-
-
-def _cut(text: str, length: int) -> str:
-    text = one_line(text[: 2 * length])
-    return text if len(text) <= length else text[: max(text.rfind(" ", 0, length), length * 3 // 4)] + "…"

@@ -1,7 +1,6 @@
 """Noticing that a new page may be one that the vault already has."""
 
 from msgspec import Struct
-from rapidfuzz import fuzz
 
 from extractors.model import Role
 from extractors.names import name_words
@@ -80,6 +79,8 @@ def _likeness(one: str, other: str) -> float:
         return 0
     if sorted(words) == sorted(other_words) or "".join(words) == "".join(other_words):
         return 100
+    from rapidfuzz import fuzz  # most commands that import this module write no new page
+
     score = fuzz.ratio(" ".join(words), " ".join(other_words))
     return score if score >= _NEAR_SPELLING else 0
 

@@ -94,6 +94,7 @@ def test_the_commands(save, company_files, cli, tmp_path):
     assert [answer["slug"] for answer in filtered["answers"]] == ["oren"]
 
     assert "Kiosk" in cli("walk", "cellar", "<depends_on+").stdout
+    assert "Kiosk" in cli("walk", "cellar.md", "<depends_on+").stdout
     assert "company -> company" in cli("schema").stdout
     refused = cli("walk", "cellar", "depends_on")
     assert (refused.returncode, "is not a step" in refused.stderr) == (2, True)
