@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from graphsvc.records import Edge
+from graphsvc.service.clipping import clip
 
 QUOTE_LENGTH = 200
 MOST_LISTED = 30
@@ -29,13 +30,13 @@ def cite(path: list[Edge], cited: set[str]) -> list[Fact]:
         if edge.evidence and fact.edge not in cited:
             cited.add(fact.edge)
             best = edge.evidence[0]
-            fact.at, fact.quote = f"{best.page}:{best.line}", clip(best.text)
+            fact.at, fact.quote = f"{best.page}:{best.line}", quoted(best.text)
         facts.append(fact)
     return facts
 
 
-def clip(text: str, length: int = QUOTE_LENGTH) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+def quoted(text: str) -> str:
+    return clip(text, QUOTE_LENGTH)
 
 
 def few(items: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from graphsvc.mcp.brief import Fact, cite, clip, few
+from graphsvc.mcp.brief import Fact, cite, few, quoted
 from graphsvc.mcp.tool import QUOTED, Reply, Request, Tool
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.service import context as packs
@@ -57,23 +57,27 @@ def ask(service: Service, request: Ask) -> Answered:
     )
     reply = questions.ask(service, query)
     cited: set[str] = set()
-    answers = {each.slug: Found(each.slug, each.title, cite(each.path, cited)) for each in reply.answers}
+    answers = [
+        Found(each.slug, each.title, cite(each.path, cited), quoted(each.quote.text) if each.quote else "")
+        for each in reply.answers
+    ]
+    shown = {each.slug for each in answers}
     reading = [
         Found(
             each.slug,
             each.title,
-            quote="" if answers else clip(each.snippet),
+            quote="" if answers else quoted(each.snippet),
             status=each.status,
             successor=each.successor,
         )
         for each in reply.results
-        if each.slug not in answers
+        if each.slug not in shown
     ]
     return Answered(
         plan=_without_defaults(reply.plan) if reply.plan else None,
         verdict=reply.verdict,
         total=reply.total if reply.plan else None,
-        answers=list(answers.values()),
+        answers=answers,
         reading=reading,
         warnings=reply.warnings,
         notice=QUOTED,
@@ -238,7 +242,7 @@ def history(service: Service, request: History) -> Changes:
             each.commit,
             each.author,
             each.time,
-            clip(each.subject),
+            quoted(each.subject),
             few([f"{page.action} {page.slug}" for page in each.pages]),
         )
         for each in log.operations

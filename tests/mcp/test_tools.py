@@ -99,6 +99,16 @@ async def test_an_agent_can_use_every_tool(save, start_server, transport, mode):
         assert (await call(client, "handoff", action="accept", by="oren"))["slug"] == opened["slug"]
 
 
+async def test_an_answer_keeps_every_connection_and_the_sentence_that_meets_a_condition(save):
+    ila = "# Ila\n\nIla works at [[Tolvex]] and reports to [[Oren]].\n\nShe restores harpsichords.\n"
+    async with over_stdio("--vault", save(PAGES | {"people/ila.md": ila})) as client:
+        connected = await call(client, "ask", question="How is Ila connected to Oren?")
+        assert [len(each["path"]) for each in connected["answers"]] == [1, 2]
+        assert all(fact["quote"] for each in connected["answers"] for fact in each["path"])
+        [answer] = (await call(client, "ask", question="Who at Tolvex restores harpsichords?"))["answers"]
+        assert "harpsichords" in answer["quote"]
+
+
 async def test_a_typical_answer_is_under_4_kb(root):
     shutil.copytree(DEMO_VAULT, root, dirs_exist_ok=True)
     async with over_stdio("--vault", root, "--read-only") as client:
