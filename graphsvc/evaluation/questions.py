@@ -13,10 +13,10 @@ from graphsvc.evaluation.metrics import ANSWER_F1, DEPTH, RANKING_METRICS, answe
 from graphsvc.evaluation.suite import Question
 from graphsvc.service.core import Service
 from graphsvc.service.questions import Query, ask
+from graphsvc.service.walks import MAX_ANSWERS
 
 QUESTION_METRICS = (*RANKING_METRICS, ANSWER_F1)
 _RESULTS_ONLY = ("lookup", "fuzzy", "concept")  # families that name no relation
-_MAX_ANSWERS = 5000
 
 
 class Attempt(Struct):
@@ -45,7 +45,7 @@ def attempt(service: Service, question: Question, arm: str, stages: Stages) -> A
     """The service is given the question's text and nothing else from the suite."""
     made = Attempt(question, arm)
     try:
-        reply = ask(service, Query(question=question.question, limit=DEPTH, max_answers=_MAX_ANSWERS, arms=stages))
+        reply = ask(service, Query(question=question.question, limit=DEPTH, max_answers=MAX_ANSWERS, arms=stages))
     except (InvalidInput, LimitExceeded, TooLarge) as refusal:
         made.warnings = [f"A question was refused: {refusal}"]
     else:

@@ -103,8 +103,8 @@ def _folder(suite: Suite, vault: Path | None, config: Path | None) -> AbstractCo
 
 
 def _page_warnings(service: Service, suite: Suite) -> Iterator[str]:
-    for slug, cause in unreadable_files(service):
-        yield f"{slug}.md was skipped: {cause}"
+    for name, cause in unreadable_files(service):
+        yield f"{name} was skipped: {cause}"
     with service.reading() as graph:
         absent = sorted(slug for slug in suite.labelled_slugs() if graph.find(slug) is None)
     if absent:

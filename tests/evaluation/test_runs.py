@@ -46,6 +46,11 @@ def vectors_pending(vault):
         return status(service).vectors_pending
 
 
+def test_a_page_that_was_skipped_is_named(make_suite, score, save, pages):
+    save(pages | {"notes/garbled.md": b"\xff"})
+    assert score(make_suite(pages=None))["warnings"][0].startswith("notes/garbled.md was skipped")
+
+
 def test_parts_arms_and_families_can_be_chosen(make_suite, score):
     suite = make_suite()
     assert score(suite, "--only", "edges")["attempts"] == []
