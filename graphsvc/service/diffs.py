@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +20,7 @@ from graphsvc.vault.revisions import Revision
 
 # Past this many pages, winding the index itself back would keep writers waiting, so a copy is used.
 _MOST_PAGES_IN_PLACE = 100
+_REMOVALS_FOR_A_READ = 3  # reading a page in takes about as long as removing this many
 _MOST_ROWS = 100
 
 
@@ -41,7 +42,7 @@ def diff_edges(service: Service, before: str | None, after: str) -> EdgeDiff:
         after = next((operation.commit for operation in operation_log(service, limit=1).operations), after)
     new = find_revision(service, after, work_trees)
     old = find_revision(service, before, [new.work_tree]) if before else new.parent()
-    edited = _shown(service, {slug for slug, _ in old.blobs.items() ^ new.blobs.items()})
+    edited = _shown(service, {slug for slug in sorted(old.unlike(new.id)) if old.version(slug) != new.version(slug)})
     if not edited:
         return EdgeDiff([], [], [], [], [])
     with _wound_back(service, old, work_trees, edited) as db:
@@ -99,43 +100,57 @@ def _wound_back(service: Service, old: Revision, work_trees: list[Path], edited:
     Pages that git has never held stay as they are now.
     """
     with service.workspace.vault.log.reading() as log:
-        held = log.slugs() | old.blobs.keys() | edited
+        head, latest = log.latest(old.work_tree)
+    committed_since = old.unlike(head) | edited
 
-    def outdated(db: apsw.Connection) -> set[str]:
-        differing = {slug for slug, _ in old.blobs.items() ^ set(db.execute("SELECT slug, digest FROM files"))} & held
-        return _shown(service, {slug for slug in differing if _holder(old, slug, work_trees) == old.work_tree})
+    def survey(graph: Graph) -> tuple[set[str], set[str]]:
+        """The pages that must be wound back, and those that stay."""
+        indexed = dict(graph.db.execute("SELECT slug, digest FROM files"))
+        suspects = committed_since.union(slug for slug, version in latest.items() if indexed.get(slug) != version)
+        differing = (slug for slug in sorted(_shown(service, suspects)) if old.version(slug) != indexed.get(slug))
+        outdated = {slug for slug in differing if _holder(old, slug, work_trees) == old.work_tree}
+        return outdated, indexed.keys() - outdated
 
-    with service.reading() as graph:
-        in_place = len(outdated(graph.db)) + len(edited) <= _MOST_PAGES_IN_PLACE
-    with _rolled_back(service) if in_place else _copied(service) as db:
-        Indexer(db, old, service.config, service.grant.read).update(outdated(db))
+    with ExitStack() as stack:
+        with service.reading() as graph:
+            outdated, kept = survey(graph)
+            in_place = len(outdated) + len(edited) <= _MOST_PAGES_IN_PLACE
+            if not in_place:
+                db = stack.enter_context(_scratch_index(service))
+                _fill(db, service, graph, kept if len(kept) * _REMOVALS_FOR_A_READ < len(outdated) else None)
+        if in_place:
+            now, _ = stack.enter_context(service.index.supposing({}))
+            db, outdated = now.db, outdated if now.generation == graph.generation else survey(now)[0]
+        Indexer(db, old, service.config, service.grant.read).update(outdated)
         yield db
 
 
 @contextmanager
-def _rolled_back(service: Service) -> Iterator[apsw.Connection]:
-    with service.index.supposing({}) as (graph, _):
-        yield graph.db
-
-
-@contextmanager
-def _copied(service: Service) -> Iterator[apsw.Connection]:
+def _scratch_index(service: Service) -> Iterator[apsw.Connection]:
     with (
         TemporaryDirectory(prefix="diff-", dir=service.workspace.vault.state_folder()) as scratch,
         closing(database.connect(Path(scratch, "index.sqlite"), writable=True)) as db,
     ):
         db.pragma("journal_mode", "memory")
         db.pragma("synchronous", "off")
-        with service.reading() as graph, db.backup("main", graph.db, "main") as backup:
-            backup.step()
-        db.execute("BEGIN")
         yield db
+
+
+def _fill(db: apsw.Connection, service: Service, graph: Graph, only: set[str] | None) -> None:
+    """With a copy of the graph, or with `only` a few of its pages, read again. A transaction is left open."""
+    if only is None:
+        with db.backup("main", graph.db, "main") as backup:
+            backup.step()
+    else:
+        database.create_tables(db, database.fingerprint_of(service.config))
+    db.execute("BEGIN")
+    Indexer(db, service.workspace.vault, service.config, service.grant.read).update(only or ())
 
 
 def _holder(revision: Revision, slug: str, work_trees: list[Path]) -> Path | None:
     """The innermost repository round a page. Pages of other repositories stay as they are now."""
-    path = revision.layout.path_of(slug)
-    return max((top for top in work_trees if path.is_relative_to(top)), default=None)
+    path = str(revision.layout.path_of(slug))
+    return max((top for top in work_trees if path.startswith(f"{top}/")), default=None)
 
 
 def _shown(service: Service, slugs: set[str]) -> set[str]:

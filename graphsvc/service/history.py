@@ -177,8 +177,8 @@ def page_at(service: Service, slug: str, commit: str) -> Stored:
         work_tree = work_tree_of(vault.layout.path_of(slug).parent)
         revision = find_revision(service, commit, [work_tree] if work_tree else [])
         data = revision.read(name := slug)
-        if data is None and revision.commit:
-            name = next((each.slug for each in _from(past.changes_to(slug), str(revision.commit.id))), slug)
+        if data is None and revision.id:
+            name = next((each.slug for each in _from(past.changes_to(slug), revision.id)), slug)
             data = revision.read(name)
     if data is None or not service.may_read(name, data):
         raise NotFound(f"There is no page {slug!r} at commit {commit}. Its history lists the commits that have it.")

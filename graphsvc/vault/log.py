@@ -1,8 +1,8 @@
 """Which commit changed which page. Git answers that by reading all of history, so it is kept in a table."""
 
-import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +12,10 @@ import msgspec
 
 from graphsvc.config import Config
 from graphsvc.errors import Busy, StorageFailure
-from graphsvc.vault.command import run_git
 from graphsvc.vault.files import delete_database, digest
 from graphsvc.vault.layout import Layout
-from graphsvc.vault.revisions import contains, head_of, is_file_mode, open_git
+from graphsvc.vault.reports import Commit, logged_commits
+from graphsvc.vault.revisions import contains, head_of, open_git
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS heads (work_tree TEXT PRIMARY KEY, head TEXT NOT NULL);
@@ -42,19 +42,9 @@ CREATE INDEX IF NOT EXISTS changes_by_commit ON changes (number);
 CREATE INDEX IF NOT EXISTS renames ON changes (renamed_from, number) WHERE renamed_from IS NOT NULL;
 """
 _SELECT = "SELECT number, work_tree, id, author, time, subject, slug, before, after, renamed_from"
-_LOG = (
-    *("log", "-z", "--raw", "--no-abbrev", "--root", "--reverse", "--date-order", "--full-history", "-M", "-l200"),
-    *(
-        "--diff-merges=separate",
-        "--no-show-signature",
-        "--no-follow",
-        "--no-relative",
-        "--no-color",
-        "--encoding=UTF-8",
-    ),
-    "--format=%H%x00%P%x00%aN%x00%at%x00%s",
-)
+_LAST_TEXT = "SELECT after FROM changes WHERE slug = ? ORDER BY number DESC LIMIT 1"
 _WAIT_MS = 120_000
+_CACHE_KB = 64 * 1024  # a connection lasts for one request, and only reading in a long history fills it
 
 
 class PageChange(NamedTuple):
@@ -92,9 +82,12 @@ class LogReader:
         slug: str | None = self._db.execute(query, (change.slug, change.number)).get
         return slug
 
-    def slugs(self) -> set[str]:
-        """Every page that a commit has held."""
-        return {slug for (slug,) in self._db.execute("SELECT DISTINCT slug FROM changes")}
+    def latest(self, work_tree: Path) -> tuple[str | None, dict[str, str | None]]:
+        """A repository's last commit, and by slug the id of the last text of every page that a commit has held."""
+        with self._db:
+            head = self._db.execute("SELECT head FROM heads WHERE work_tree = ?", (str(work_tree),)).get
+            texts = dict(self._db.execute("SELECT slug, after FROM changes ORDER BY slug, number"))
+        return head, texts
 
     def commits(self, since: float, until: float, author: str | None, start: str | None) -> Iterator[list[PageChange]]:
         """With `start`, from that commit on."""
@@ -129,6 +122,7 @@ class CommitLog:
             with closing(apsw.Connection(str(path))) as db:
                 db.set_busy_timeout(_WAIT_MS)
                 db.pragma("synchronous", "normal")
+                db.pragma("cache_size", -_CACHE_KB)
                 if not db.table_exists(None, "changes"):
                     db.pragma("journal_mode", "wal")
                     db.execute(f"BEGIN IMMEDIATE; {_TABLES} COMMIT")
@@ -169,35 +163,34 @@ class CommitLog:
         return {str(top): head for top in self._layout.work_trees() if (head := head_of(open_git(top)))}
 
     def _take_in(self, db: apsw.Connection, work_tree: Path, revisions: str) -> None:
-        output = run_git(work_tree, *_LOG, revisions, "--", *self._layout.pathspecs(work_tree))
-        fields, top = iter(output.split(b"\0")), str(work_tree)
+        top = str(work_tree)
+        slug_of = cache(lambda path: self._layout.slug_of(f"{top}/{path}"))
         rank = db.execute("SELECT rank FROM commits WHERE work_tree = ? ORDER BY rank DESC LIMIT 1", (top,)).get or 0
-        commit, number, is_merge = "", 0, False
+        first = (db.execute("SELECT max(number) FROM commits").get or 0) + 1
+        commits = []
 
-        def add(slug: str | None, before: str | None, after: str | None, renamed_from: str | None = None) -> None:
-            if slug and is_merge:  # a merge counts only where it leaves a page unlike its latest version
-                latest = next(LogReader(db).of_page(slug), None)
-                before, renamed_from = latest.after if latest else None, None
-            if slug and before != after:
-                row = (slug, number, before, after, renamed_from)
-                db.execute("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)", row)
+        def changes() -> Iterator[tuple[str, int, str | None, str | None, str | None]]:
+            nonlocal rank
+            logged = logged_commits(work_tree, revisions, self._layout.pathspecs(work_tree))
+            for number, commit in enumerate(logged, first):
+                rank = max(rank, commit.time)
+                commits.append((number, top, commit.id, commit.author, commit.time, rank, commit.subject))
+                for slug, before, after, renamed_from in _page_changes(commit, slug_of):
+                    if commit.is_merge:  # it counts only where it leaves a page unlike its latest version
+                        before, renamed_from = db.execute(_LAST_TEXT, (slug,)).get, None
+                    if before != after:
+                        yield slug, number, before, after, renamed_from
 
-        for field in map(bytes.lstrip, fields):
-            if field.startswith(b":"):
-                old_mode, new_mode, old_id, new_id, status = field[1:].split()
-                before = old_id.decode() if is_file_mode(old_mode) else None
-                after = new_id.decode() if is_file_mode(new_mode) else None
-                slug = self._layout.slug_of(f"{top}/{os.fsdecode(next(fields))}")
-                if status.startswith(b"R"):
-                    add(slug, before, None)
-                    add(self._layout.slug_of(f"{top}/{os.fsdecode(next(fields))}"), None, after, slug)
-                else:
-                    add(slug, before, after)
-            elif field:
-                parents, author, seconds, subject = (next(fields).decode(errors="replace") for _ in range(4))
-                if commit != field.decode():  # a merge is listed once for each parent
-                    commit, is_merge, time = field.decode(), " " in parents, int(seconds or 0)
-                    rank = max(rank, time)
-                    row = (top, commit, author, time, rank, subject)
-                    db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
-                    number = db.last_insert_rowid()
+        db.executemany("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)", changes())
+        db.executemany("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?)", commits)
+
+
+def _page_changes(
+    commit: Commit, slug_of: Callable[[str], str | None]
+) -> Iterator[tuple[str, str | None, str | None, str | None]]:
+    """Each slug, with the ids of its text before and after, and the slug that it had. A move is two changes."""
+    for path, before, after, moved_to in commit.files:
+        if slug := slug_of(path):
+            yield slug, before, None if moved_to else after, None
+        if moved_to and (new_slug := slug_of(moved_to)):
+            yield new_slug, None, after, slug

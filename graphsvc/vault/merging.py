@@ -11,6 +11,7 @@ from graphsvc.vault.checkpoint import uncommitted
 from graphsvc.vault.command import GitFailure, run_git
 from graphsvc.vault.commits import KEEPS_EDITS, commit_text
 from graphsvc.vault.core import Vault
+from graphsvc.vault.reports import differing_paths
 from graphsvc.vault.repository import Repository
 from graphsvc.vault.revisions import contains
 from graphsvc.vault.writer import storage_errors
@@ -52,10 +53,8 @@ def conflict_copies(vault: Vault) -> list[tuple[str, str]]:
 
 
 def _differences(repository: Repository, target: str) -> set[Path]:
-    head = repository.head().commit
-    command = ("diff-tree", "-r", "--no-renames", head) if head else ("ls-tree", "-r")
-    listed = run_git(repository.work_tree, *command, "-z", "--name-only", target)
-    return {repository.file_of(path) for path in listed.split(b"\0")[:-1]}
+    paths = differing_paths(repository.work_tree, repository.head().commit, target)
+    return {repository.work_tree / path for path in paths}
 
 
 def _joined(vault: Vault, repository: Repository, theirs: str) -> str:

@@ -11,6 +11,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+import pygit2
+
 from graphsvc.errors import Conflict
 from graphsvc.vault.runs import RUN_LENGTH, Runs
 
@@ -18,6 +20,7 @@ FILE_MODE = 0o100644
 EXECUTABLE_MODE = 0o100755
 FOLDER_MODE = 0o40000
 _ID_BYTES = 20
+_LISTINGS_KEPT = 64
 _ENTRY = re.compile(rb"([0-7]+) ([^\0]+)\0.{20}", re.DOTALL)
 _ENTRY_RUN = re.compile(rb"(?:[0-7]+ [^\0]+\0.{20}){1,%d}+" % RUN_LENGTH, re.DOTALL)
 
@@ -61,6 +64,32 @@ def _unpack(run: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 def _encode(name: bytes, entry: Entry) -> bytes:
     return b"%o %b\0%b" % (entry.mode, name.removesuffix(b"/"), bytes.fromhex(entry.id))
+
+
+class Listings:
+    """A repository's trees. The last few are kept, since a big one takes long to read."""
+
+    def __init__(self, git: pygit2.Repository) -> None:
+        self._git = git
+        self._kept: dict[str, Listing] = {}
+
+    def get(self, tree: str) -> Listing:
+        known = self._kept.pop(tree, None)
+        return self.keep(tree, known or Listing.parse(self._git.odb.read(tree)[1]))
+
+    def keep(self, tree: str, listing: Listing) -> Listing:
+        self._kept[tree] = listing
+        if len(self._kept) > _LISTINGS_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return listing
+
+    def find(self, tree: str | None, path: bytes) -> Entry | None:
+        """The file at a path below a tree."""
+        *folders, name = path.split(b"/")
+        for folder in folders:
+            entry = self.get(tree).get(folder + b"/") if tree else None
+            tree = entry.id if entry else None
+        return self.get(tree).get(name) if tree else None
 
 
 class ObjectBatch:

@@ -15,13 +15,12 @@ from graphsvc.vault.commits import commit_text, reflog_line
 from graphsvc.vault.files import digest, read_if_present, version_of
 from graphsvc.vault.ignore import git_folder
 from graphsvc.vault.locking import folder_lock, free_git_lock, git_lock
-from graphsvc.vault.objects import EXECUTABLE_MODE, FILE_MODE, Entry, Listing, ObjectBatch
+from graphsvc.vault.objects import EXECUTABLE_MODE, FILE_MODE, Entry, Listings, ObjectBatch
 from graphsvc.vault.packing import Packer
 from graphsvc.vault.replacing import Replacements, flush
 from graphsvc.vault.revisions import branch_of, head_of, open_git
 from graphsvc.vault.staging import Staged, StagingArea, read_staging_area
 
-_LISTINGS_KEPT = 64
 _NO_FILES: Mapping[bytes, str | None] = {}
 _FORMATS = {"extensions.refstorage": "files", "extensions.objectformat": "sha1"}
 _OPERATIONS = {
@@ -78,7 +77,7 @@ class Repository:
         self._scratch = self.shared_folder / "graphsvc" / "tmp"
         self._wait_seconds = wait_seconds
         self._packer = Packer(work_tree, self._scratch.parent)
-        self._listings: dict[str, Listing] = {}
+        self._listings = Listings(self.git)
         self._staging: tuple[IndexStamp | None, StagingArea] | None = None
         self._held: Head | None = None  # while `locked`, when only this object can move it
 
@@ -96,7 +95,7 @@ class Repository:
 
     def committed(self, path: bytes) -> str | None:
         """The id of the file's text in the commit that is checked out."""
-        entry = self._committed_entry(path)
+        entry = self._listings.find(self.head().tree, path)
         return entry.id if entry else None
 
     def staged(self, path: bytes) -> str | None:
@@ -163,12 +162,12 @@ class Repository:
         Those in `replace` go into the work tree too, provided that each file is still the version given there.
         An undo changes them last: while a file is still to be restored, recovery knows that there is work left.
         """
-        head, batch = self.head(), ObjectBatch(self._listing)
+        head, batch = self.head(), ObjectBatch(self._listings.get)
         with Replacements() as objects, Replacements() as files, Replacements() as pointers:
             staged: dict[bytes, Staged | None] = dict.fromkeys(contents)
             edits: dict[bytes, Entry | None] = {}
             for path, data in contents.items():
-                before, entry = self._committed_entry(path), None
+                before, entry = self._listings.find(head.tree, path), None
                 if data is not None:
                     mode = EXECUTABLE_MODE if before and before.mode == EXECUTABLE_MODE else FILE_MODE
                     entry = Entry(mode, batch.add(b"blob", data))
@@ -200,7 +199,7 @@ class Repository:
                     group.sync_names()
         self._held, self._staging = moved, (self.staging_stamp(), staging)
         for tree, listing in batch.listings.items():
-            self._remember(tree, listing)
+            self._listings.keep(tree, listing)
         if moved.commit and edits:
             self._add_to_reflog(head.ref, reflog_line(head.commit, moved.commit, message))
             self._packer.count(batch.loose.values())
@@ -212,14 +211,6 @@ class Repository:
         config = self.git.config
         name, email = (config[key] if key in config else "" for key in ("user.name", "user.email"))  # noqa: SIM401
         return name or "", email or ""
-
-    def _committed_entry(self, path: bytes) -> Entry | None:
-        *folders, name = path.split(b"/")
-        tree = self.head().tree
-        for folder in folders:
-            entry = self._listing(tree).get(folder + b"/") if tree else None
-            tree = entry.id if entry else None
-        return self._listing(tree).get(name) if tree else None
 
     def _staging_area(self) -> StagingArea:
         stamp = self.staging_stamp()
@@ -244,16 +235,6 @@ class Repository:
                     log.parent.mkdir(parents=True, exist_ok=True)
                 with log.open("ab", buffering=0) as file:
                     file.write(line)
-
-    def _listing(self, tree: str) -> Listing:
-        known = self._listings.pop(tree, None)
-        return self._remember(tree, known or Listing.parse(self.git.odb.read(tree)[1]))
-
-    def _remember(self, tree: str, listing: Listing) -> Listing:
-        self._listings[tree] = listing
-        if len(self._listings) > _LISTINGS_KEPT:
-            del self._listings[next(iter(self._listings))]
-        return listing
 
 
 def _write_beside(page: Path, data: bytes, files: Replacements) -> os.stat_result:

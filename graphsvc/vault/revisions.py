@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +10,12 @@ from pathlib import Path
 import pygit2
 
 from graphsvc.errors import NotFound, StorageFailure
-from graphsvc.vault.command import run_git
 from graphsvc.vault.files import Stamp, check_size
 from graphsvc.vault.layout import Layout
+from graphsvc.vault.objects import Listings
+from graphsvc.vault.reports import differing_paths
 
 _NAME = re.compile(r"\w[\w./@^~-]{0,200}")
-_FILE_MODES = (b"100644", b"100755")
 
 
 def open_git(work_tree: Path) -> pygit2.Repository:
@@ -42,10 +43,6 @@ def contains(git: pygit2.Repository, commit: str) -> bool:
     return isinstance(git.get(commit), pygit2.Commit) and git.descendant_of(head, commit)
 
 
-def is_file_mode(mode: bytes) -> bool:
-    return mode in _FILE_MODES
-
-
 @dataclass
 class Revision:
     """One repository's pages at one commit (None: before the first), as a source for the indexer."""
@@ -70,36 +67,39 @@ class Revision:
             self.layout, self.work_tree, self.git, next(iter(self.commit.parents), None) if self.commit else None
         )
 
-    @cached_property
-    def blobs(self) -> dict[str, str]:
-        """The id of each page's text, by slug."""
-        if self.commit is None:
-            return {}
-        listed = run_git(self.work_tree, "ls-tree", "-rz", str(self.commit.id), *self.layout.pathspecs(self.work_tree))
-        blobs = {}
-        for line in listed.split(b"\0"):
-            about, _, path = line.partition(b"\t")
-            if is_file_mode(about[:6]) and (slug := self.layout.slug_of(f"{self.work_tree}/{os.fsdecode(path)}")):
-                blobs[slug] = about[-40:].decode()
-        return blobs
+    @property
+    def id(self) -> str | None:
+        return str(self.commit.id) if self.commit else None
+
+    def unlike(self, commit: str | None) -> set[str]:
+        """The slugs whose files are not as they are at another commit, if only in their permissions."""
+        paths = differing_paths(self.work_tree, self.id, commit)
+        return {slug for path in paths if (slug := self.layout.slug_of(f"{self.work_tree}/{path}"))}
+
+    def version(self, slug: str) -> str | None:
+        """The id of a page's text."""
+        file, top = str(self.layout.path_of(slug)), os.path.join(self.work_tree, "")
+        if self.commit is None or not file.startswith(top):
+            return None
+        entry = self._listings.find(str(self.commit.tree_id), os.fsencode(file.removeprefix(top)))
+        return entry.id if entry and stat.S_ISREG(entry.mode) else None
 
     def scan(self) -> dict[str, Stamp]:
-        return dict.fromkeys(self.blobs, (0, 0))
+        return {slug: stamp for slug in self.unlike(None) if (stamp := self.stamp(slug))}
 
     def stamp(self, slug: str) -> Stamp | None:
-        return (0, 0) if slug in self.blobs else None
+        return (0, 0) if self.version(slug) else None
 
     def read(self, slug: str) -> bytes | None:
-        if self.commit is None:
+        if (version := self.version(slug)) is None:
             return None
-        try:
-            blob = self.commit.tree[str(self.layout.path_of(slug).relative_to(self.work_tree))]
-        except (KeyError, ValueError):
-            return None
-        if not isinstance(blob, pygit2.Blob) or not is_file_mode(b"%o" % blob.filemode):
-            return None
+        blob = self.git[version].peel(pygit2.Blob)
         check_size(slug, blob.size)
         return blob.data
+
+    @cached_property
+    def _listings(self) -> Listings:
+        return Listings(self.git)
 
 
 def no_such_commit(name: str) -> NotFound:

@@ -166,6 +166,18 @@ def test_pages_that_git_has_never_held_are_on_both_sides_of_a_diff(open_vault, w
     assert (diff.pages, triples(diff.gained)) == (["people/mira"], [("people/mira", "works_at", "companies/kesto")])
 
 
+@pytest.mark.parametrize("later_pages", [3, 150])
+def test_a_diff_leaves_out_the_pages_of_later_commits(open_vault, write, later_pages):
+    write({"companies/lumo": "# lumo"})
+    commit = write({"people/mira": "- works_at [[kesto]]\n- advises [[lumo]]\n- invested_in [[firm-1]]"})
+    write({f"companies/firm-{number}": "" for number in range(later_pages)})
+    service = open_vault({"companies/kesto.md": "# kesto"})
+    assert [edge.target for edge in diffs.diff_edges(service, None, commit).gained] == [
+        "companies/lumo",
+        "companies/kesto",
+    ]
+
+
 def test_a_page_that_turns_private_has_no_past_under_its_former_names(open_vault, write):
     first = write({"pub/a": "a long enough text"})
     write({"pub/a": None, "pub/b": "a long enough text"})
