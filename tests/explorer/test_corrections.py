@@ -124,3 +124,23 @@ def test_health_lists_work_that_can_be_done_there(explore):
     expect(page.get_by_role("region", name="Work lists")).to_contain_text("Nothing to mend")
     page.locator("li", has_text="Build in pine").get_by_role("link", name="Draw them").click()
     explorer.shows(3, 2)
+
+
+def test_saving_the_same_text_claims_no_commit(explore):
+    explorer = explore()
+    explorer.api.post("/v1/checkpoint")
+    explorer.visit("graph", page="notes/tides")
+    explorer.button("Edit").click()
+    explorer.button("Save and commit").click()
+    expect(explorer.page.locator("#toasts")).to_have_text("The page is unchanged.")
+
+
+def test_a_long_timeline_grows_on_request(explore):
+    events = "".join(f"- {year}-01-05 | Hauled out.\n" for year in range(1950, 2010))
+    explorer = explore({"notes/slip.md": f"# Slipway\n\n## Timeline\n\n{events}"})
+    explorer.visit("graph", page="notes/slip")
+    explorer.panel.get_by_role("tab", name="Timeline").click()
+    expect(explorer.panel.locator("time")).to_have_count(50)
+    explorer.button("Show more").click()
+    expect(explorer.panel.locator("time")).to_have_count(60)
+    expect(explorer.button("Show more")).to_have_count(0)

@@ -177,3 +177,10 @@ def test_the_path_between_two_pages_and_a_chain_of_decisions(explore):
     explorer.panel.get_by_role("link", name="Chain").click()
     expect(explorer.panel.locator(".timeline .page")).to_have_text(["Build in larch", "Build in pine", "Build in oak"])
     assert explorer.drawn("node.retired") == ["decisions/oak", "decisions/pine"]
+
+
+def test_an_edge_goes_round_a_page_that_lies_between_its_ends(explore):
+    explorer = explore({"a.md": "", "b.md": "", "c.md": "- depends_on [[a]]\n- depends_on [[b]]\n"})
+    explorer.visit("graph", n=["a", "b", "c"], xy="0_0*0_150*0_300")
+    explorer.shows(3, 2)
+    assert explorer.drawn("edge[bend != 0]", "each.target().data('slug')") == ["a"]

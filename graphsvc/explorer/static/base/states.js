@@ -43,6 +43,16 @@ export function toast(text, { bad = false } = {}) {
   setTimeout(() => note.remove(), TOAST_MILLISECONDS);
 }
 
+/** A `selector` list that grows on request, or `none`. `read(from)` gives `{ items, next }`, and `next` is the next `from`. */
+export async function pagedList(selector, read, none) {
+  async function rows(from) {
+    const { items, next } = await read(from);
+    return next ? [...items, more(() => rows(next))] : items;
+  }
+  const first = await rows();
+  return first.length ? el(selector, first) : none;
+}
+
 /** The last item of a list, which makes way for the items that `build` resolves to. */
 export function more(build) {
   async function extend() {

@@ -81,9 +81,9 @@ function edit(slug, opened, { line, text, isNew }) {
         await send("PUT", "pages", base.etag ? { "If-Match": base.etag } : { "If-None-Match": "*" })
       ).json();
       dialog.close();
-      toast(
-        `Saved in commit ${shortCommit(written.commit)}: ${counted(written.edges_added.length, "edge")} gained, ${written.edges_removed.length} lost.`,
-      );
+      const edges = `${counted(written.edges_added.length, "edge")} gained, ${written.edges_removed.length} lost`;
+      const isSame = base.etag && !isDirty();
+      toast(isSame ? "The page is unchanged." : `Saved in commit ${shortCommit(written.commit)}: ${edges}.`);
       await poll();
     } catch (problem) {
       fill(

@@ -3,12 +3,12 @@
 import { at, get } from "../base/api.js";
 import { commitRow } from "../base/changes.js";
 import { el } from "../base/dom.js";
-import { empty, more } from "../base/states.js";
+import { empty, pagedList } from "../base/states.js";
 import { openEditor } from "./editor.js";
 
 const PAGE_SIZE = 20;
 
-export async function historyTab({ page, writable }) {
+export function historyTab({ page, writable }) {
   const row = (version) => {
     const reopen =
       writable &&
@@ -20,12 +20,10 @@ export async function historyTab({ page, writable }) {
       );
     return commitRow(version, { extra: reopen, concerning: [page, version.slug] });
   };
-  async function rows(cursor) {
+  async function read(cursor) {
     const { versions, next_cursor: next } = await get(at("history", page), { limit: PAGE_SIZE, cursor });
-    return [...versions.map(row), ...(next ? [more(() => rows(next))] : [])];
+    return { items: versions.map(row), next };
   }
-  const first = await rows();
-  return first.length
-    ? el("ol.commits", first)
-    : empty("Not committed yet", "Saving it here, or graphsvc checkpoint, starts its history.");
+  const none = empty("Not committed yet", "Saving it here, or graphsvc checkpoint, starts its history.");
+  return pagedList("ol.commits", read, none);
 }

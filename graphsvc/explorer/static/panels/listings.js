@@ -4,7 +4,7 @@ import { at, get } from "../base/api.js";
 import { el } from "../base/dom.js";
 import { edgeKey, linkTo, pageLink, relationTag } from "../base/marks.js";
 import { statedFirst } from "../base/schema.js";
-import { empty, more } from "../base/states.js";
+import { empty, more, pagedList } from "../base/states.js";
 import { number, spoken, timing } from "../base/words.js";
 import { reveal } from "../scene/scene.js";
 
@@ -54,9 +54,9 @@ export async function relationsTab({ node }) {
 }
 
 /** The sentences on other pages that name this one, whichever way their edges run. */
-export async function backlinksTab({ node, page }) {
+export function backlinksTab({ node, page }) {
   const seen = new Set();
-  async function rows(offset) {
+  async function read(offset = 0) {
     const { groups } = await neighbours(node.slug, { offset });
     const listed = groups.flatMap((group) => group.neighbours);
     const isFresh = (sentence) => {
@@ -76,15 +76,13 @@ export async function backlinksTab({ node, page }) {
       );
     };
     const hasMore = groups.some((group) => offset + PAGE_SIZE < group.count);
-    return [...[...byPage].map(row), ...(hasMore ? [more(() => rows(offset + PAGE_SIZE))] : [])];
+    return { items: [...byPage].map(row), next: hasMore && offset + PAGE_SIZE };
   }
-  const first = await rows(0);
-  return first.length
-    ? el("ul.results", first)
-    : empty("No other page links here", "Write [[", node.title, "]] in one that should.");
+  const none = empty("No other page links here", "Write [[", node.title, "]] in one that should.");
+  return pagedList("ul.results", read, none);
 }
 
-export async function timelineTab({ node, page }) {
+export function timelineTab({ node, page }) {
   const row = ({ date, slug, title, type, line, text, source, kind }) =>
     el(
       "li",
@@ -92,17 +90,11 @@ export async function timelineTab({ node, page }) {
       slug !== node.slug && slug !== page && pageLink({ slug, title, type }),
       el("p.snippet", text, source && ` (${source})`, " ", kind === "event" && linkTo(slug, `line ${line}`, line)),
     );
-  async function rows(offset) {
+  async function read(offset) {
     const { entries, next_offset: next } = await get("/v1/timeline", { entity: node.slug, limit: PAGE_SIZE, offset });
-    return [...entries.map(row), ...(next ? [more(() => rows(next))] : [])];
+    return { items: entries.map(row), next };
   }
-  const first = await rows(0);
-  return first.length
-    ? el("ol.timeline", first)
-    : empty(
-        "Nothing dated",
-        "Add a line such as ",
-        el("code", "- 2026-03-14 | what happened"),
-        " under a Timeline heading.",
-      );
+  const example = el("code", "- 2026-03-14 | what happened");
+  const none = empty("Nothing dated", "Add a line such as ", example, " under a Timeline heading.");
+  return pagedList("ol.timeline", read, none);
 }

@@ -10,6 +10,11 @@ import { edgePanel } from "./edge.js";
 import { pagePanel } from "./page.js";
 import { chainPanel, guidePanel, pathPanel } from "./routes.js";
 
+const ORIGINS = {
+  ask: { home: "the answer", build: answerPanel },
+  to: { home: "the paths", build: pathPanel },
+  chain: { home: "the chain", build: chainPanel },
+};
 const [top, body] = [el("div.panel-top"), el("div.panel-body")];
 export const panel = el("aside.panel", { "aria-label": "Details" }, top, body);
 let showing = null;
@@ -27,24 +32,14 @@ export function updatePanel({ entered, written }) {
   if (!isNew) current?.update?.();
   if (!isNew && (!isStale || hasForm())) return;
   const byKeyboard = isNew && !entered && document.activeElement.matches(":focus-visible");
-  const home = origin.ask ? "the answer" : origin.to ? "the paths" : origin.chain ? "the chain" : null;
+  const { home, build: originPanel = guidePanel } = ORIGINS[Object.keys(ORIGINS).find((name) => origin[name])] ?? {};
   [showing, isStale] = [subject, false];
   fill(top, home && (node || edge) && el("button.link", { onclick: () => select() }, icon("back"), `Back to ${home}`));
   if (isNew) {
     current = null;
     fill(body);
   }
-  const build = edge
-    ? edgePanel
-    : node
-      ? pagePanel
-      : origin.ask
-        ? answerPanel
-        : origin.to
-          ? pathPanel
-          : origin.chain
-            ? chainPanel
-            : guidePanel;
+  const build = (edge && edgePanel) || (node && pagePanel) || originPanel;
   present(body, async () => {
     const built = await build({ isNew });
     if (subject !== showing) return;

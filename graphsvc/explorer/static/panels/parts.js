@@ -2,8 +2,8 @@
 
 import { el } from "../base/dom.js";
 import { edgeKey, linkTo, pageLink, relationTag } from "../base/marks.js";
-import { spoken, timing } from "../base/words.js";
-import { reveal, scene, titleOf } from "../scene/scene.js";
+import { timing } from "../base/words.js";
+import { edgeInWords, reveal, scene, titleOf } from "../scene/scene.js";
 
 export const heading = (...content) => el("h2", { tabindex: -1 }, content);
 export const section = (title, ...content) => el("section", el("h3", title), content);
@@ -22,7 +22,7 @@ export function steps(path, subject) {
         "button.step",
         {
           "data-key": edgeKey(edge),
-          "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`,
+          "aria-label": `Why ${edgeInWords(edge)}`,
           onclick: () => reveal({ edge }),
         },
         el(

@@ -9,6 +9,7 @@ import { look } from "./look.js";
 const MARGIN = { x: 116, y: 52 }; // on screen, for the labels of the outermost pages
 const LARGEST_FIT = 1.15;
 const PARALLEL_GAP = 44;
+const DETOUR = 3; // in such gaps, to clear a page and its label
 const PICTURE_PIXELS = 6000;
 
 export class Canvas {
@@ -40,7 +41,7 @@ export class Canvas {
   /** Each node and edge is `{ data, classes }`, and a node has a `position` or null. Returns the places it chose. */
   draw(nodes, edges) {
     const { cy } = this;
-    spreadParallels(edges);
+    spreadParallels(edges, new Map(nodes.map(({ data, position }) => [data.id, position])));
     const wanted = new Set([...nodes, ...edges].map(({ data }) => data.id));
     cy.batch(() => {
       cy.elements()
@@ -129,15 +130,19 @@ function update(element, { data, classes, position }) {
   return true;
 }
 
-/** Bends the edges that join one pair apart. A quiet edge always bends, so as not to run along others. */
-function spreadParallels(edges) {
+/** Bends the edges that join one pair apart. None is straight if it is quiet, or would run through a page. */
+function spreadParallels(edges, places) {
+  const columns = Map.groupBy([...places.values()].filter(Boolean), ({ x }) => x);
+  const isBlocked = ({ data }) => {
+    const [from, to] = [places.get(data.source), places.get(data.target)];
+    return from && from.x === to?.x && columns.get(from.x).some(({ y }) => (y - from.y) * (y - to.y) < 0);
+  };
   for (const group of Map.groupBy(edges, ({ data }) => JSON.stringify([data.source, data.target].sort())).values()) {
     const isQuiet = ({ classes }) => classes.includes("quiet");
     const loud = group.filter((edge) => !isQuiet(edge));
-    const middle = Math.max(0, loud.length - 1) / 2;
+    const first = isBlocked(group[0]) ? DETOUR : loud.length ? (1 - loud.length) / 2 : 0.8;
     [...loud, ...group.filter(isQuiet)].forEach(({ data }, index) => {
-      const offset = loud.length ? index - middle : index + 0.8;
-      data.bend = offset * PARALLEL_GAP * (data.source < data.target ? 1 : -1);
+      data.bend = (first + index) * PARALLEL_GAP * (data.source < data.target ? 1 : -1);
     });
   }
 }

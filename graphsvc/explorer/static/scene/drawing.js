@@ -7,7 +7,7 @@ import { relationHue, typeHue } from "../base/schema.js";
 import { counted, spoken, timing } from "../base/words.js";
 import { Canvas } from "./canvas.js";
 import { wrapped } from "./labels.js";
-import { expand, move, scene, select, titleOf } from "./scene.js";
+import { edgeInWords, expand, move, scene, select } from "./scene.js";
 import { isSelected } from "./shown.js";
 
 const HUB_EDGES = 10;
@@ -77,7 +77,7 @@ export function drawScene(canvas, { pages, edges }, { entered, grown }) {
       source: nodeId(edge.source),
       target: nodeId(edge.target),
       label: spoken(edge.type),
-      tip: `${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}\n${timing(edge)}`.trim(),
+      tip: `${edgeInWords(edge)}\n${timing(edge)}`.trim(),
       hue: relationHue(edge.type),
       weight: 8 * isSelected(edge) + 4 * edge.proves + 2 * isNear(edge) + !edge.quiet + ((index * SCATTER) % 1),
     },

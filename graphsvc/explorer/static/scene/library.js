@@ -17,9 +17,10 @@ export function graphLibrary() {
 export function libraryNotice() {
   return el(
     "p.notice",
-    "This install has no graph view, because it was built without npm. Install Node.js and npm, then run ",
-    el("code", ".venv/bin/pip install --force-reinstall --no-deps --editable ."),
-    " in the checkout, or install graphsvc again as you did before. Everything else works in these tables.",
+    "This install has no graph view, because it was built without npm. Everything else works in these tables. ",
+    "Install Node.js and npm, then install graphsvc again: delete .venv if you use scripts/run, or else give pip ",
+    el("code", "--force-reinstall --no-cache-dir"),
+    ".",
   );
 }
 

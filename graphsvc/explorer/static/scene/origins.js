@@ -5,19 +5,12 @@ import { UNTYPED, successions } from "../base/schema.js";
 
 const OPENING_NEIGHBOURS = 24;
 const DRAWN_ANSWERS = 50;
+const FINDERS = { page: around, ask: asked, to: between, chain };
 
 /** `slugs` are the pages to draw, `proof` the edges that lead from `starts` to `answers`, and `reply` is the server's. */
 export async function lookUp(origin) {
-  const found = await (origin.page
-    ? around(origin)
-    : origin.ask
-      ? asked(origin)
-      : origin.to
-        ? between(origin)
-        : origin.chain
-          ? chain(origin)
-          : {});
-  const { starts = [], answers = [], proof = [], others = [], reply } = found;
+  const find = FINDERS[Object.keys(FINDERS).find((name) => origin[name])];
+  const { starts = [], answers = [], proof = [], others = [], reply } = find ? await find(origin) : {};
   const slugs = [
     ...new Set([...starts, ...proof.flatMap((edge) => [edge.source, edge.target]), ...answers, ...others]),
   ];

@@ -4,6 +4,7 @@ import { at, get, post } from "../base/api.js";
 import { edgeKey } from "../base/marks.js";
 import { UNTYPED } from "../base/schema.js";
 import { toast } from "../base/states.js";
+import { spoken } from "../base/words.js";
 import { readView, writeView } from "./address.js";
 import { fairShare, lookUp } from "./origins.js";
 import { placeAround, placePaths } from "./placing.js";
@@ -26,6 +27,7 @@ export const scene = {
 export const onScene = (listener) => listeners.push(listener);
 export const canUndo = () => undoable.length > 0;
 export const titleOf = (slug) => scene.pages.get(slug)?.title ?? slug;
+export const edgeInWords = (edge) => `${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`;
 
 export async function enter(parameters) {
   const view = readView(parameters);

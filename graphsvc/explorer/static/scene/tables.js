@@ -3,8 +3,8 @@
 import { el, table } from "../base/dom.js";
 import { iconButton } from "../base/icons.js";
 import { edgeKey, pageLink, relationTag, sentencesOf, statusBadge } from "../base/marks.js";
-import { counted, number, spoken, timing } from "../base/words.js";
-import { expand, hide, scene, select, titleOf } from "./scene.js";
+import { counted, number, timing } from "../base/words.js";
+import { edgeInWords, expand, hide, scene, select } from "./scene.js";
 
 export function sceneTables({ pages, edges }) {
   const edgeRow = (edge) => [
@@ -16,7 +16,7 @@ export function sceneTables({ pages, edges }) {
       "button.link",
       {
         "data-key": edgeKey(edge),
-        "aria-label": `Why ${titleOf(edge.source)} ${spoken(edge.type)} ${titleOf(edge.target)}`,
+        "aria-label": `Why ${edgeInWords(edge)}`,
         onclick: () => select({ edge }),
       },
       counted(sentencesOf(edge).length, "sentence"),
