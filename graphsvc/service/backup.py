@@ -4,7 +4,6 @@ import os
 import shutil
 import zipfile
 import zlib
-from functools import cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -17,10 +16,10 @@ from graphsvc.errors import InvalidInput
 from graphsvc.service.tokens import token_file
 from graphsvc.service.workspace import Workspace
 from graphsvc.vault import Vault
-from graphsvc.vault.checkpoint import uncommitted
+from graphsvc.vault.checkpoint import uncommitted, watched_files
 from graphsvc.vault.command import run_git
 from graphsvc.vault.files import read_if_present
-from graphsvc.vault.ignore import IGNORE_FILE, work_tree_of
+from graphsvc.vault.ignore import IGNORE_FILE
 from graphsvc.vault.replacing import flush
 from graphsvc.vault.writer import storage_errors
 
@@ -112,8 +111,9 @@ def _survey(vault: Vault) -> tuple[Path, Manifest]:
     base = Path(os.path.commonpath([*heads, *(mount.folder for mount in layout.mounts)]))
     root = layout.mounts[-1].folder
     files = {file for top in heads for file in uncommitted(vault, top)}
-    holder = cache(work_tree_of)
-    files |= {file for file in map(layout.path_of, pages) if holder(file.parent) not in heads}
+    # Git's status is silent on a page that a person's own git settings ignore, and on one that it is told to skip.
+    watched = {file for top in heads for file in watched_files(top)}
+    files |= {file for file in map(layout.path_of, pages) if str(file) not in watched}
     extras = (root / CONFIG_FILE, root / IGNORE_FILE, token_file(root), token_file(root).with_name(IGNORE_FILE))
     files |= {file for file in extras if file.is_file() and not file.is_symlink()}
     repositories = [

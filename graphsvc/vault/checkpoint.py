@@ -8,6 +8,7 @@ from graphsvc.config import CONFIG_FILE
 from graphsvc.vault.command import run_git
 from graphsvc.vault.core import Vault
 from graphsvc.vault.files import MAX_PAGE_BYTES
+from graphsvc.vault.ignore import work_tree_of
 from graphsvc.vault.writer import storage_errors
 
 _STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
@@ -28,12 +29,21 @@ def uncommitted(vault: Vault, work_tree: Path) -> dict[Path, str]:
     return files
 
 
+def watched_files(work_tree: Path) -> list[str]:
+    """The full paths of the files whose edits git would notice."""
+    listed = os.fsdecode(run_git(work_tree, "ls-files", "-vz")).split("\0")
+    return [f"{work_tree}/{line[2:]}" for line in listed if line.startswith("H ")]
+
+
 def checkpoint(vault: Vault, message: str, author: str | None, wanted: Callable[[str], bool]) -> dict[str, list[str]]:
     """Commits the wanted ones as they are, and gives what each commit holds. The caller holds the lock."""
     commits = {}
     with storage_errors("commit the edits"):
-        for slug in {vault.layout.mount_of(slug): slug for slug in vault.scan() if wanted(slug)}.values():
-            vault.writer.repository_for(slug)
+        outside_git = {mount for mount in vault.layout.mounts if not work_tree_of(mount.folder)}
+        for slug in vault.scan():  # which also finds the repositories that lie within the vault
+            if outside_git and (mount := vault.layout.mount_of(slug)) in outside_git and wanted(slug):
+                vault.writer.repository_for(slug)
+                outside_git.remove(mount)
         for work_tree in vault.layout.work_trees():
             files = {file: name for file, name in uncommitted(vault, work_tree).items() if wanted(name) and _fits(file)}
             if files:

@@ -21,6 +21,19 @@ def test_a_restored_vault_has_history_edits_and_tokens(cli, root, save, write, t
     assert "not empty" in cli("restore", tmp_path / "b.zip", copy).stderr
 
 
+def test_pages_that_git_overlooks_are_backed_up(cli, root, save, write, tmp_path):
+    write({"skipped": "committed", "same": "committed"})
+    (tmp_path / "ignore").write_text("*.local.md\nscratch/\n")
+    git(root, "config", "core.excludesFile", str(tmp_path / "ignore"))
+    git(root, "update-index", "--assume-unchanged", "skipped.md")
+    pages = {"plans.local.md": "mine", "scratch/idea.md": "mine", "skipped.md": "edited"}
+    assert git(save(pages), "status", "--porcelain") == ""
+    cli("backup", tmp_path / "b.zip")
+    cli("restore", tmp_path / "b.zip", tmp_path / "copy")
+    assert {name: (tmp_path / "copy" / name).read_text() for name in pages} == pages
+    assert "files/same.md" not in zipfile.ZipFile(tmp_path / "b.zip").namelist()
+
+
 def test_sources_and_a_vault_with_no_repository(cli, save, write, tmp_path):
     (tmp_path / "source").mkdir()
     save({"graphsvc.toml": '[sources.src]\npath = "../source"', "a.md": "never committed"})
