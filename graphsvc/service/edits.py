@@ -129,17 +129,20 @@ class _Editor:
     def _decide(self, edit: kinds.AppendDecision) -> None:
         if self.drafts.get(edit.slug) is None:
             self.drafts.put(edit.slug, NEW_LOG)
-        links = [(relation, target) for relation, targets in edit.relations.items() for target in targets]
-        statements = [statement_line(relation, target) for relation, target in links]
-        decision = Decision(required("title", edit.title), _day(edit.date), edit.text, statements)
+        decision = Decision(required("title", edit.title), _day(edit.date), edit.text, edit.relations)
+        entries, schema = self.drafts.extract(edit.slug).nodes[1:], self.drafts.service.config.schema
         with self.drafts.editing(edit.slug) as document:
-            line = append_decision(document, self.drafts.extract(edit.slug).nodes[1:], decision)
+            line, unstated = append_decision(document, entries, decision, schema)
         entry = next((node for node in self.drafts.extract(edit.slug).nodes[1:] if node.line == line), None)
         if entry is None:
             raise InvalidInput(f"{edit.slug} is not a decision log. Name one decisions.md, or title it Decision log.")
-        self.entries.append(f"{edit.slug}#{entry.anchor}")
-        for relation, target in links:
-            self.corrections.check(Triple(self.entries[-1], relation, target))
+        self.entries.append(source := f"{edit.slug}#{entry.anchor}")
+        for relation, targets in edit.relations.items():
+            for target in targets:
+                self.corrections.check(Triple(source, relation, target))
+                if relation in unstated:
+                    with self.drafts.editing(edit.slug) as document:
+                        sections.append_statement(document, statement_line(relation, target, source=source))
 
     def _observe(self, edit: kinds.Observe) -> None:
         day = _day(edit.date)

@@ -132,6 +132,7 @@ def test_bad_input_names_its_cause(edited, root, edit, cause):
     assert (root / "p.md").read_text() == "# P\n"
 
 
+TABLE_LOG = "| ID | Date | Decision | Why |\n|---|---|---|---|\n| D-1 | 2025-01-01 | A | B |\n"
 PIECES = [
     "\n",
     "\r",
@@ -168,11 +169,11 @@ def test_text_in_an_entry_stays_text(text, source):
 
 
 @settings(max_examples=80)
-@given(awkward, awkward, st.sampled_from(["## D-1: First\n", "- D-1 (2025-01-01): First\n"]))
+@given(awkward, awkward, st.sampled_from(["## D-1: First\n", "- D-1 (2025-01-01): First\n", TABLE_LOG]))
 def test_text_in_a_decision_stays_text(title, text, first):
     document = Document("decisions", first.encode())
     for decision in (decisions.Decision(title, "2025-06-01", text), decisions.Decision("Last", "2025-06-02")):
-        decisions.append_decision(document, extract("decisions", document.text, SCHEMA).nodes[1:], decision)
+        decisions.append_decision(document, extract("decisions", document.text, SCHEMA).nodes[1:], decision, SCHEMA)
     page = extract("decisions", document.text, SCHEMA)
     assert [node.anchor for node in page.nodes] == ["", "D-1", "D-2", "D-3"]
     assert page.timeline_line is None
@@ -194,6 +195,13 @@ def test_a_value_reads_back_as_it_was_set(value):
         ("# Log\n\n## D-1: A\n\n## D-7: B\n\nWhy.\n", "\n## D-8 (2025-06-01): Use queues\n\nThey are simple.\n"),
         ("### ADR-009: A\n", "\n### ADR-010 (2025-06-01): Use queues\n\nThey are simple.\n"),
         ("- D-1 (2025-01-01): A\n", "- D-2 (2025-06-01): Use queues\n  They are simple.\n"),
+        (TABLE_LOG, "| D-2 | 2025-06-01 | Use queues | They are simple. |\n"),
+        (
+            "| # | Status | Title | Date |\r\n|-|-|-|-|\r\n| 7 | Accepted | A | 2025-01-01 |\r\n",
+            "| 8 |  | Use queues. They are simple. | 2025-06-01 |\r\n",
+        ),
+        ("| Day | Choice |\n|-|-|\n| 2025-01-01 | A |\n", "| 2025-06-01 | Use queues. They are simple. |\n"),
+        ("| ID | Decision | Notes |\n|-|-|-|\n", "| D-1 | Use queues (2025-06-01) | They are simple. |\n"),
     ],
 )
 def test_a_decision_takes_the_next_number_in_the_style_of_the_log(edited, log, added):
@@ -204,6 +212,21 @@ def test_a_decision_takes_the_next_number_in_the_style_of_the_log(edited, log, a
 def test_a_log_that_runs_backwards_is_added_to_at_the_top(edited):
     after = edited("# Log\n\n## D-2: B\n\n## D-1: A\n", AppendDecision("decisions", "C", date="2025"), slug="decisions")
     assert after == b"# Log\n\n## D-3 (2025): C\n\n## D-2: B\n\n## D-1: A\n"
+
+
+def test_a_row_states_its_edges_in_their_columns_or_below(open_vault, triples, root):
+    header, rows = "| ID | Decision | Supersedes |\n|-|-|-|\n", "| D-2 | B | |\n| D-1 | A | |\n\nKept by ops.\n"
+    service = open_vault({"people/mirela.md": "", "decisions.md": header + rows})
+    relations = {"supersedes": ["decisions#D-1"], "decided_by": ["people/mirela"]}
+    assert apply_edits(service, [AppendDecision("decisions", "C | D", "", "2025", relations)]).created == [
+        "decisions#D-3"
+    ]
+    row = "| D-3 | C \\| D (2025) | [[decisions#D-1]] |\n"
+    assert (root / "decisions.md").read_text().startswith(header + row + rows)
+    assert {triple for triple in triples(service) if triple[1] != "mentions"} == {
+        ("decisions#D-3", "supersedes", "decisions#D-1"),
+        ("decisions#D-3", "decided_by", "people/mirela"),
+    }
 
 
 def test_a_missing_log_is_made_and_its_entries_have_edges(open_vault, triples):
