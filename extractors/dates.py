@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from extractors.numbers import digit_shapes
+
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3])} | {
     "sept": 9
@@ -30,6 +32,7 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMERIC_DATE = re.compile(rf"(?<![\w./-]){_NUMERIC}(?!\w)")
+_MAY_BE_NUMERIC = re.compile(rb"0(?:/0|[.-]00?[.-]0000)")
 _ANY_YEAR = re.compile(r"\d(?:\d{3}|/\d\d)")
 _COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)")
 _WEEKDAY = re.compile(r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?\s+", re.IGNORECASE)
@@ -49,6 +52,7 @@ _OVER = re.compile(
     r"|no longer|stepped down|until recently)\b"
 )
 _CUE_REACH = 48
+_BEFORE_YEAR = len("22nd of September. , ")
 
 
 class DateSpan(Struct, frozen=True, gc=False):
@@ -70,9 +74,12 @@ class Tenure(Struct, frozen=True, gc=False):
 
 def find_dates(text: str, day_first: bool | None = None) -> list[DateSpan]:
     """Every date in `text`, bare years included."""
-    if not _ANY_YEAR.search(text):
+    year = _ANY_YEAR.search(text)
+    if year is None:
         return []
-    return [span for match in _DATE.finditer(text) if (span := _read(match, day_first))]
+    return [
+        span for match in _DATE.finditer(text, max(0, year.start() - _BEFORE_YEAR)) if (span := _read(match, day_first))
+    ]
 
 
 def parse_date(text: str, day_first: bool | None = None) -> str | None:
@@ -89,6 +96,8 @@ def parse_date(text: str, day_first: bool | None = None) -> str | None:
 
 def day_first_in(text: str) -> bool | None:
     """Whether the dates of a page that can be read only one way put the day first. None if they do not agree."""
+    if not _MAY_BE_NUMERIC.search(digit_shapes(text)):
+        return None
     orders = {
         int(match["first"]) > 12
         for match in _NUMERIC_DATE.finditer(text)
@@ -125,10 +134,9 @@ def _year_after(year: str, last_digits: str) -> str:
 def _read(match: re.Match[str], day_first: bool | None) -> DateSpan | None:
     if match["first"]:
         return _read_numeric(match, day_first)
-    parts = {name[0]: part.lower() for name, part in match.groupdict().items() if part and name[1].isdigit()}
-    month = parts.get("m", "0").rstrip(".")
-    day = int(parts["d"].rstrip("stndrh")) if "d" in parts else None
-    value = _spell(int(parts["y"]), MONTHS.get(month) or int(month), day)
+    groups, form = match.groupdict(""), (match.lastgroup or "")[1]
+    month, day = groups.get("m" + form, "").lower().rstrip("."), groups.get("d" + form, "").lower().rstrip("stndrh")
+    value = _spell(int(groups["y" + form]), MONTHS.get(month) or int(month or 0), int(day) if day else None)
     return DateSpan(match.start(), match.end(), value) if value else None
 
 

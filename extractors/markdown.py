@@ -124,8 +124,8 @@ def read_parts(body: str, first_line: int = 1) -> list[Part]:
 def readable(body: str) -> str:
     """As the parser should see it: with the pipes of wikilinks protected, and `%%comments%%` dropped."""
     body = with_admonitions_as_items(body)
-    if "|" in body and "[[" in body:
-        body = _PIPED_WIKILINK.sub(rf"\1{PIPE}", body)
+    if "|" in body:
+        body = _PIPED_WIKILINK.sub(lambda link: link[1] + PIPE, body)
     return _without_percent_comments(body) if "%%" in body else body
 
 
@@ -180,17 +180,16 @@ class _Reader:
             if event.__class__ is str:
                 if event != "Rule" and not self.skipping:
                     self.add("\n", span["start"])
-                continue
-            ((name, value),) = event.items()
-            if self.skipping:
-                self.skipping += (name == "Start") - (name == "End")
-            elif name == "Text":
-                self.add(value, span["start"])
-            elif name == "Start":
-                self.start(value, span["start"])
-            elif name == "End":
-                self.end(value)
+            elif self.skipping:
+                self.skipping += ("Start" in event) - ("End" in event)
+            elif "Text" in event:
+                self.add(event["Text"], span["start"])
+            elif "Start" in event:
+                self.start(event["Start"], span["start"])
+            elif "End" in event:
+                self.end(event["End"])
             else:
+                ((name, value),) = event.items()
                 self.inline(name, value, span["start"])
         self.close()
         return self.parts

@@ -27,6 +27,15 @@ class Ref(Struct, frozen=True, array_like=True, gc=False):
     name: str = ""
     anchor: str = ""
 
+    @property
+    def stem(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    @property
+    def folder(self) -> str:
+        """The last one of its path, which hints at its type."""
+        return self.name.rpartition("/")[0].rpartition("/")[2]
+
 
 THIS_PAGE = Ref(Form.SELF)
 
@@ -117,6 +126,10 @@ class Node(Struct, array_like=True):
     fields: dict[str, Any] = {}  # frontmatter and inline fields; keys in lower case, scalars as strings
     passages: list[Passage] = []  # the first is the lead
     listed: dict[str, str] = {}  # of a log: the page that it lists under each number
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(Form.SELF, "", self.anchor) if self.anchor else THIS_PAGE
 
 
 class Note(Struct, array_like=True, gc=False):

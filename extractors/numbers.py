@@ -21,6 +21,12 @@ CITATION = re.compile(
     r"\b(?:(?:M?ADR|RF[CD]|ERC|[A-Z]{1,2}[EI]P|[Aa]dr|[Rr]fc)(?:[-_ \u2010-\u2013]|[- ]?#| No\. ?)?"
     r"|(?:DEC|DR|D)-|[Dd]ecision (?:#|[Nn]o\. ?))\d{1,6}\b(?![-./]\d)"
 )
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+
+
+def digit_shapes(text: str) -> bytes:
+    """With every digit as 0: `re` finds one fixed byte several times faster than any of ten characters."""
+    return text.encode("ascii", "replace").translate(_AS_ZEROS)
 
 
 class Number(NamedTuple):

@@ -25,18 +25,18 @@ from extractors.structure.rules import Rule
 from extractors.structure.subjects import subject_claims
 
 MAX_LINKS = 200_000
-_NUMERIC_DATE_HINT = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-][0-9]{4})")
 
 
 def extract(slug: str, text: str, schema: Schema) -> Page:
     """Raises `PageTooComplex` past `MAX_LINKS` or the limits in `extractors.header`."""
     slug = unicodedata.normalize("NFC", slug)
-    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+    text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     header = read_header(text)
     parts = _read_body(header.body, header.body_line)
     fields = header.fields or (preamble_fields(parts) if path_number(slug) else [])
     labelled = {id(part): found for part in parts if part.kind <= Kind.ITEM and (found := find_labelled(part))}
-    day_first = day_first_in(text) if _NUMERIC_DATE_HINT.search(text) else None
+    day_first = day_first_in(text)
 
     root = read_root(slug, fields, parts, labelled, schema)
     root.date = page_date(slug, root, day_first)
@@ -60,14 +60,15 @@ def extract(slug: str, text: str, schema: Schema) -> Page:
             page.claims += subject_claims(root, body.blocks, schema)
             for entry in page.nodes[1:]:  # the meeting's date may have come from a label in its body
                 entry.date = entry.date or root.date
-    page.claims += mention_claims(root, linked_fields, [each for each in placed if each.whole.line not in body.denials])
+    undenied = [each for each in placed if each.whole.line not in body.denials] if body.denials else placed
+    page.claims += mention_claims(root, linked_fields, undenied)
     if is_meeting:
         _offer_to_linked_pages(page.claims, placed)
     return page
 
 
 def _read_body(body: str, first_line: int) -> list[Part]:
-    if body.count("[[") + body.count("](") > MAX_LINKS:
+    if len(body) > MAX_LINKS and body.count("[[") + body.count("](") > MAX_LINKS:
         raise PageTooComplex(f"the page has more than {MAX_LINKS:,} links: split it")
     parts = read_parts(body, first_line)
     for part in parts if may_cite(body) else ():

@@ -29,6 +29,9 @@ class Chunk(Struct, gc=False):
     is_link: bool = False
 
 
+EDGE = Chunk(";", 0, 0)  # what stands before a sentence's first chunk and after its last
+
+
 def read_chunks(text: str, offset: int, links: list[Link], lexicon: Lexicon, names: KnownNames) -> list[Chunk]:
     """Words get their default tags here. `tagging.py` then settles those that depend on their neighbours.
 
@@ -44,38 +47,40 @@ def read_chunks(text: str, offset: int, links: list[Link], lexicon: Lexicon, nam
         fixed.sort(key=lambda chunk: -chunk.start)
     chunks: list[Chunk] = []
     words = lexicon.words
-    done = 0
-    for spelled, start, end, phrase_end in tokenizer_for(lexicon).spans(text):
+    done, next_fixed = 0, fixed[-1].start if fixed else len(text)
+    for spelled, end, phrase_end in tokenizer_for(lexicon).tokens(text):
+        start = end - len(spelled)
         if start < done:
             continue
-        if fixed and end > fixed[-1].start:
+        if end > next_fixed:
             chunk = fixed.pop()
             if text[chunk.end : chunk.end + 1] == "-" and text[chunk.end + 1 : chunk.end + 2].islower():
                 chunk = Chunk("x", start, chunk.end)  # "Berlin-based"
             elif chunk.is_link and chunks and chunks[-1].tag in "dzb" and _PREPOSITION.match(text, chunk.end):
                 chunk = _as_noun(chunk, words.get(text[chunk.start : chunk.end].lower().partition(" of ")[0]))
-            done = chunk.end
+            done, next_fixed = chunk.end, fixed[-1].start if fixed else len(text)
             chunks.append(chunk)
             continue
-        if phrase_end > end and (not fixed or phrase_end <= fixed[-1].start):
-            end, spelled = phrase_end, text[start:phrase_end]
-        done = end
+        if end < phrase_end <= next_fixed:
+            done = end = phrase_end
+            spelled = " ".join(text[start:end].split())
         word = words.get(spelled)
         if word and spelled != "-":
             if word.tag != '"':
                 chunks.append(Chunk(word.tag or "x", start, end, word))
             continue
-        word = word or words.get(" ".join(spelled.lower().split()))
-        if chunks and chunks[-1].end == start and chunks[-1].tag == "x" and spelled[0].isalnum() and not word:
-            chunks[-1].end = end  # "$5M"
-        elif spelled[0].isupper():
+        word = word or words.get(spelled.lower())
+        last, first = chunks[-1] if chunks else EDGE, spelled[0]
+        if last.end == start and last.tag == "x" and first.isalnum() and not word:
+            last.end = end  # "$5M"
+        elif first.isupper():
             done = _add_capitalised(chunks, text, Chunk("C", start, end, word or NO_WORD), lexicon, names)
         elif word:
-            if not (spelled == "-" and chunks and chunks[-1].word.text == "ex"):
+            if not (spelled == "-" and last.word.text == "ex"):
                 chunks.append(Chunk(word.tag or "x", start, end, word))
-        elif chunks and chunks[-1].tag == "C" and _PARTICLES.match(text, start):
-            chunks[-1].end = end
-        elif spelled[0].isalnum() or spelled[0] in "$€£%#":
+        elif last.tag == "C" and _PARTICLES.match(text, start):
+            last.end = end
+        elif first.isalnum() or first in "$€£%#":
             word = _guess(spelled, lexicon)
             chunks.append(Chunk(word.tag or "x", start, end, word))
     for chunk in chunks:
@@ -92,9 +97,9 @@ def _as_noun(link: Chunk, word: Word | None) -> Chunk:
 
 def _add_capitalised(chunks: list[Chunk], text: str, chunk: Chunk, lexicon: Lexicon, names: KnownNames) -> int:
     """Add a capitalised word as a word, a name or the rest of a name. Returns where it ends."""
-    last = chunks[-1] if chunks else None
-    opens = last is None or last.tag in ":;<"
-    goes_on = last is not None and last.tag in "EC" and not last.is_link and text[last.end : chunk.start].isspace()
+    last = chunks[-1] if chunks else EDGE
+    opens = last.tag in ":;<"
+    goes_on = last.tag in "EC" and not last.is_link and text[last.end : chunk.start].isspace()
     known = names.at(text, chunk.start)
     if known and known[0] >= chunk.end and not (opens and known[0] == chunk.end and chunk.word.verb_cues):
         if not goes_on or known[0] > chunk.end or chunk.word.tag in ("R", "N"):
@@ -106,7 +111,7 @@ def _add_capitalised(chunks: list[Chunk], text: str, chunk: Chunk, lexicon: Lexi
         word = _guess(text[chunk.start : chunk.end].lower(), lexicon)
     if word is not NO_WORD and _is_plain_word(word, last, opens, goes_on, text[chunk.end : chunk.end + 6]):
         chunks.append(Chunk(word.tag or "x", chunk.start, chunk.end, word))
-    elif last and goes_on:
+    elif goes_on:
         last.tag, last.end, last.word = "C", chunk.end, word
     elif len(chunks) > 1 and chunks[-1].tag == "o" and chunks[-2].tag == "C" and chunks[-2].word.types:
         chunks.pop()  # "University of Tolvex"
@@ -116,7 +121,7 @@ def _add_capitalised(chunks: list[Chunk], text: str, chunk: Chunk, lexicon: Lexi
     return chunk.end
 
 
-def _is_plain_word(word: Word, last: Chunk | None, opens: bool, goes_on: bool, rest: str) -> bool:
+def _is_plain_word(word: Word, last: Chunk, opens: bool, goes_on: bool, rest: str) -> bool:
     """Whether a capitalised word is meant as the word that it spells, as in a job title or a headline."""
     if word.types and (goes_on or (rest.startswith(" of ") and rest[4:5].isupper())):
         return False
@@ -124,12 +129,12 @@ def _is_plain_word(word: Word, last: Chunk | None, opens: bool, goes_on: bool, r
         return bool(word.tag not in ("", "x", "k") or word.verb_tag or word.marks or not rest[1:2].isupper())
     if word.tag in ("R", "N"):
         return not (goes_on and word.is_plural)
-    if word.verb_tag and last and last.is_link:
+    if word.verb_tag and last.is_link:
         return True
     return (
         word.text == "i"
         or not word.marks.isdisjoint(("honorifics", "plain", "former", "visit"))
-        or (bool(word.types) and last is not None and last.tag in "dE")
+        or (bool(word.types) and last.tag in "dE")
     )
 
 

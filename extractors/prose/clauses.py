@@ -1,13 +1,16 @@
 """The clauses of a sentence: each verb with its subject, tense and voice."""
 
 import re
-from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
+from itertools import pairwise
+
+from msgspec import Struct
 
 from extractors.prose.chunks import Chunk
 from extractors.prose.inflect import VerbForm
 from extractors.prose.phrases import Phrases
-from extractors.prose.tags import NAMES, NOUNS, VERBS
+from extractors.prose.tags import AUXILIARIES, NAMES, NOUNS, VERBS
 
 # Stands among chunk positions for the page's own subject.
 PAGE = -1
@@ -16,7 +19,6 @@ UNSAID = -2
 
 _GROUP = re.compile(rf"a{{0,3}}(?:(?:[bhm][aT]{{0,3}}){{0,4}}[{VERBS}]|(?:[bhm]a{{0,3}}){{0,3}}[bh])")
 _AGENT = re.compile(rf"(?:,?n[a]?[{VERBS}])?(?:[aT]|[pz][dxkEC]{{1,4}},?){{0,4}}y")
-_OBJECT_NEXT = re.compile(r"[dEC]")
 _DESCRIBED = re.compile(r"(?:(?P<copula>ba{0,2}(?:ko)?)|(?P<name>[EC])(?:<[^<>]{0,24}>)?[,<:]|^)$")
 _OPENING = re.compile(r"(?:^|(?<=[,;:]))[naT]{0,3}(?=[dxkRNEC])")
 _PLAIN_SUBJECT = re.compile(r"d[xkN]{1,3}|^[Cxk][xkN]{0,2}")
@@ -37,19 +39,18 @@ class Tense(Enum):
     PAST = auto()
 
 
-@dataclass(slots=True)
-class Clause:
+class Clause(Struct, gc=False):
     """Positions count chunks. `subject` is empty where it is no name, and None until the main clause supplies it."""
 
     verb: int
     group: int  # where the auxiliaries and adverbs start
     start: int
-    end: int = 0
+    end: int
     subject: list[int] | None = None
     kind: Kind = Kind.MAIN
     tense: Tense = Tense.NONE
     passive: bool = False
-    antecedent: list[int] = field(default_factory=list)  # the object, in "Tolvex, which she founded"
+    antecedent: list[int] = []  # the object, in "Tolvex, which she founded"
     governor: "Clause | None" = None  # the verb that an infinitive or gerund hangs on
     sibling: "Clause | None" = None  # the verb whose subject and auxiliaries it shares
     is_imperative: bool = False
@@ -63,11 +64,17 @@ class Parse(Phrases):
         self.subjects: set[int] = set()
         self._main: Clause | None = None
         for group in _GROUP.finditer(self.tags):
-            self._add(Clause(group.end() - 1, group.start(), group.start()))
-        for clause, following in zip(self.clauses, [*self.clauses[1:], None], strict=False):
-            clause.end = max(clause.verb + 1, following.start) if following else len(chunks)
+            self._add(Clause(group.end() - 1, group.start(), group.start(), len(chunks)))
+        for clause, following in pairwise(self.clauses):
+            clause.end = max(clause.verb + 1, following.start)
+        for clause in self.clauses:
             if clause.subject is None:
                 clause.subject = self.subject_after(clause.verb)
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """Those of all its words. Most sentences have none that bears on stance or time, which spares the search."""
+        return set().union(*[chunk.word.marks for chunk in self.chunks])
 
     def clause_at(self, at: int) -> Clause | None:
         """The clause whose verb comes last before `at`."""
@@ -104,34 +111,44 @@ class Parse(Phrases):
             return first.word.text in ("the", "this", "these", "every")
         return bool(rest) or _COMMON_ENDING.search(self.text, first.start, first.end) is not None
 
+    def _is_bare(self, clause: Clause) -> bool:
+        """Whether the verb has no auxiliaries."""
+        return not self.tags[clause.group : clause.verb].strip("a")
+
+    def _is_bare_participle(self, clause: Clause) -> bool:
+        return bool(self.chunks[clause.verb].word.form & VerbForm.PARTICIPLE) and self._is_bare(clause)
+
     def _add(self, clause: Clause) -> None:
         previous = self.clauses[-1] if self.clauses else None
         self._conjugate(clause)
         before = clause.group - 1
-        while self.tag(before) == "T":
+        while self.tags[before] == "T":
             before -= 1
         if self._main and ";" in self.tags[self._main.verb : before]:
             self._main = None
         self._attach(clause, before, previous)
         self.clauses.append(clause)
-        if clause.kind is Kind.MAIN and self.tag(clause.start - 1) != "c":
+        if clause.kind is Kind.MAIN and self.tags[clause.start - 1] != "c":
             self._main = clause
 
     def _conjugate(self, clause: Clause) -> None:
-        helpers = [chunk for chunk in self.chunks[clause.group : clause.verb + 1] if chunk.tag in "bhm"]
         verb = self.chunks[clause.verb]
         form = verb.word.form
         is_participle = bool(form & VerbForm.PARTICIPLE) and verb.tag in VERBS
-        if not helpers:
-            is_bare = is_participle and (not form & VerbForm.PAST or bool(_AGENT.match(self.tags, clause.verb + 1)))
-            is_bare &= not _OBJECT_NEXT.match(self.tags, clause.verb + 1) and not self._is_by_means(clause.verb)
-            clause.passive = is_bare
-            if not is_bare and not form & VerbForm.GERUND:
+        has_object = self.tags[clause.verb + 1] in "dEC"
+        if verb.tag in VERBS and self._is_bare(clause):
+            clause.passive = (
+                is_participle
+                and not has_object
+                and (not form & VerbForm.PAST or bool(_AGENT.match(self.tags, clause.verb + 1)))
+                and not self._is_by_means(clause.verb)
+            )
+            if not clause.passive and not form & VerbForm.GERUND:
                 clause.tense = Tense.PAST if form & VerbForm.PAST else Tense.PRESENT
             return
+        helpers = [chunk for chunk in self.chunks[clause.group : clause.verb + 1] if chunk.tag in AUXILIARIES]
         first = helpers[0].word.text
         contracted = helpers[-1].end - helpers[-1].start == 2 and self.text[helpers[-1].start] in "'’"
-        has_object = bool(_OBJECT_NEXT.match(self.tags, clause.verb + 1))
         clause.passive = is_participle and helpers[-1].tag == "b" and not (contracted and has_object)
         if first in ("was", "were", "had", "did", "got"):
             clause.tense = Tense.PAST
@@ -142,11 +159,11 @@ class Parse(Phrases):
     def _is_by_means(self, verb: int) -> bool:
         """In "joined by video", "by" names no agent."""
         return (
-            self.tags[verb + 1 : verb + 3] == "yx" and self.tags[verb + 3] not in NOUNS and self.tag(verb - 1) in NAMES
+            self.tags[verb + 1 : verb + 3] == "yx" and self.tags[verb + 3] not in NOUNS and self.tags[verb - 1] in NAMES
         )
 
     def _attach(self, clause: Clause, before: int, previous: Clause | None) -> None:
-        tag = self.tag(before)
+        tag = self.tags[before]
         if tag == "w":
             clause.kind, clause.start = Kind.RELATIVE, before
             clause.subject = self._antecedent(before)
@@ -171,7 +188,7 @@ class Parse(Phrases):
         if verb.tag == "b":
             return False
         is_state = any(cue.kind == "state" for cue in verb.word.verb_cues) and self.tags[clause.verb + 1] in "pt"
-        return clause.tense is Tense.NONE or (is_state and set(self.tags[clause.group : clause.verb]) <= {"a"})
+        return clause.tense is Tense.NONE or (is_state and self._is_bare(clause))
 
     def _govern(self, clause: Clause, before: int, previous: Clause) -> None:
         clause.kind, clause.governor, clause.subject = Kind.INFINITIVE, previous, previous.subject
@@ -181,17 +198,16 @@ class Parse(Phrases):
 
     def _after_noun(self, clause: Clause, last: int, previous: Clause | None) -> None:
         heads, start = self.subject_ending(last)
-        is_object = self.tag(start - 1) in VERBS + "b" and not self.is_pronoun(last)
-        form = self.chunks[clause.verb].word.form
-        is_bare = bool(form & VerbForm.PARTICIPLE) and set(self.tags[clause.group : clause.verb]) <= {"a"}
-        is_reduced = is_bare and self.tags[clause.verb + 1] in "ptTz;,n" and (is_object or self.tag(start - 1) == ",")
-        if is_reduced and self.tag(start - 1) != "b":
+        is_object = self.tags[start - 1] in VERBS + "b" and not self.is_pronoun(last)
+        is_reduced = (is_object or self.tags[start - 1] == ",") and self.tags[clause.verb + 1] in "ptTz;,n"
+        is_reduced = is_reduced and self._is_bare_participle(clause)
+        if is_reduced and self.tags[start - 1] != "b":
             is_reduced = self.chunks[start].word.text in ("a", "an")
         if clause.tense is Tense.NONE or is_reduced:
             clause.kind, clause.tense = Kind.PARTICIPLE, Tense.NONE
             clause.passive |= is_reduced
             clause.subject = self._described(last, climbs=True)
-            if self.tag(start - 1) == "p" and self.chunks[start - 1].word.text == "with":
+            if self.tags[start - 1] == "p" and self.chunks[start - 1].word.text == "with":
                 clause.subject = heads
                 self.subjects.update(heads)
             elif previous and self.tags[previous.verb] == "h":  # "has Ila and Oren reporting to her"
@@ -200,10 +216,10 @@ class Parse(Phrases):
             return
         clause.subject, clause.start = heads, start
         self.subjects.update(heads)
-        opener = self.tag(start - 1)
-        if opener == "r" or (opener == "w" and self.tag(start - 2) not in VERBS + "abT"):
+        opener = self.tags[start - 1]
+        if opener == "r" or (opener == "w" and self.tags[start - 2] not in VERBS + "abT"):
             clause.kind, clause.start = Kind.RELATIVE, start - 1
-            is_piped = self.tag(start - 2) in "ptoy"  # "for which she works"
+            is_piped = self.tags[start - 2] in "ptoy"  # "for which she works"
             clause.antecedent = self._antecedent(start - 1 - is_piped)
         elif previous and self.tags[previous.verb : start] == "bw" and self.chunks[start - 1].word.text != "that":
             clause.kind, clause.antecedent = Kind.RELATIVE, previous.subject or []  # "Oren is who she reports to"
@@ -221,7 +237,7 @@ class Parse(Phrases):
         main = self._main
         if main is None:
             clause.subject = self._opening(comma) or (previous.subject if previous else None)
-        elif not clause.passive or self.tags[main.verb] == "b" or main.passive or self.tag(comma - 1) not in NAMES:
+        elif not clause.passive or self.tags[main.verb] == "b" or main.passive or self.tags[comma - 1] not in NAMES:
             clause.subject = main.subject if not clause.passive or main.passive or self.tags[main.verb] == "b" else []
             clause.sibling = main
             if self.tags[main.verb] == "G" and not main.passive:  # "hired Ila, reporting to Oren"
@@ -231,17 +247,15 @@ class Parse(Phrases):
 
     def _share_subject(self, clause: Clause, before: int, previous: Clause | None) -> None:
         """A verb with no subject of its own takes that of the verb it is listed with, or the sentence's opening."""
-        tag = self.tag(before)
-        is_close = tag == "n" and self.tag(before - 1) != ","
+        tag = self.tags[before]
+        is_close = tag == "n" and self.tags[before - 1] != ","
         sibling = previous if is_close and previous and self._agrees(previous, clause) else self._main
         if sibling is None and tag in "n;" and previous:
             sibling = previous
         if sibling and tag != ":":
             clause.subject, clause.kind, clause.sibling = sibling.subject, sibling.kind, sibling
             clause.antecedent = sibling.antecedent
-            is_bare = set(self.tags[clause.group : clause.verb]) <= {"a"}
-            form = self.chunks[clause.verb].word.form
-            if is_bare and form & VerbForm.PARTICIPLE and (clause.passive or sibling.tense is Tense.PERFECT):
+            if self._is_bare_participle(clause) and (clause.passive or sibling.tense is Tense.PERFECT):
                 clause.tense = sibling.tense
             return
         opening = self._opening(before)
@@ -251,17 +265,14 @@ class Parse(Phrases):
             self.subjects.update(opening)
         else:
             verb = self.chunks[clause.verb]
-            clause.is_imperative = verb.word.form == VerbForm.BASE and set(self.tags[clause.group : clause.verb]) <= {
-                "a"
-            }
+            clause.is_imperative = verb.word.form == VerbForm.BASE and self._is_bare(clause)
 
     def _agrees(self, first: Clause, second: Clause) -> bool:
         """Whether two verbs have forms that "and" can join."""
         if first.kind is Kind.MAIN or first.tense is second.tense:
             return True
         forms = self.chunks[first.verb].word.form & self.chunks[second.verb].word.form
-        is_bare = set(self.tags[second.group : second.verb]) <= {"a"}
-        return bool(forms) and is_bare and first.passive == second.passive
+        return bool(forms) and self._is_bare(second) and first.passive == second.passive
 
     def _opening(self, end: int) -> list[int] | None:
         """The names that open the sentence and still await their verb. None if it opens as a note on the page."""
@@ -286,9 +297,9 @@ class Parse(Phrases):
         return None
 
     def _antecedent(self, relative: int) -> list[int]:
-        is_set_off = self.tag(relative - 1) in ",<:"
+        is_set_off = self.tags[relative - 1] in ",<:"
         last = relative - 1 - is_set_off
-        while self.tag(last) == "T":
+        while self.tags[last] == "T":
             last -= 1
         if last < 0 or self.tags[last] not in NOUNS + ">":
             return []
@@ -306,11 +317,11 @@ class Parse(Phrases):
         if head is not None and not climbs:
             return nearest
         while True:
-            while self.tag(start - 1) == "n" and self.tag(start - 2) == "x" and self.tags[start] == "x":
+            while self.tags[start - 1] == "n" and self.tags[start - 2] == "x" and self.tags[start] == "x":
                 start = self.start_of(start - 2)
-            if self.tag(start - 1) not in "op" or self.tag(start - 2) not in NOUNS + "V":
+            if self.tags[start - 1] not in "op" or self.tags[start - 2] not in NOUNS + "V":
                 break
-            if self.tag(start - 2) == "V":  # "a startup based in Berlin that ..."
+            if self.tags[start - 2] == "V":  # "a startup based in Berlin that ..."
                 above = self.clause_at(start - 2)
                 return (above.subject or []) if above and above.kind is Kind.PARTICIPLE else nearest
             last, start = start - 2, self.start_of(start - 2)

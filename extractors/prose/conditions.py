@@ -1,7 +1,7 @@
 """What a rule's `when` can ask of a cue and of the place where it stands."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from extractors.dates import read_tenure
 from extractors.prose.clauses import PAGE, Clause, Kind, Parse, Tense
@@ -19,7 +19,6 @@ _MANNERS = (" capacity", " role", " side")
 _NAME_AND_TIME = re.compile(r"pd?E[,<]?T")
 
 
-@lru_cache(maxsize=1 << 12)
 def of_cue(cue: Cue, schema: Schema) -> frozenset[str]:
     relation = schema.relations[cue.relation]
     return _holding(
@@ -67,7 +66,7 @@ def of_place(parse: Parse, at: int, start: int, clause: Clause | None) -> frozen
 
 def is_manner(parse: Parse, at: int, start: int) -> bool:
     """Whether the noun says how something is done, as "in an advisory capacity" does."""
-    return parse.tag(start - 1) == "p" and parse.chunks[at].word.text.endswith(_MANNERS)
+    return parse.tags[start - 1] == "p" and parse.chunks[at].word.text.endswith(_MANNERS)
 
 
 def is_piped(site: Site) -> bool:
@@ -126,10 +125,10 @@ def _is_resting(parse: Parse, clause: Clause | None) -> bool:
 def _is_definite(parse: Parse, at: int, start: int, clause: Clause | None) -> bool:
     """Whether a role with no owner must be one of the page's: "the founder", "as an advisor", "was an investor"."""
     tags = parse.tags
-    if parse.tag(start - 1) == "z" or tags[at + 1 : at + 3] == "wI":
+    if parse.tags[start - 1] == "z" or tags[at + 1 : at + 3] == "wI":
         return True
     word = parse.chunks[at].word
-    is_of_state = "stately" in word.marks and tags[at + 1] in NAMES and parse.tag(start - 1) != "n"
+    is_of_state = "stately" in word.marks and tags[at + 1] in NAMES and parse.tags[start - 1] != "n"
     is_epithet = tags[start] == "d" and tags[at + 1] in NAMES and all(cue.kind == "title" for cue in word.noun_cues)
     is_sample = word.is_plural and "x" in tags[start:at] and tags[at + 1 : at + 3] == ",i"  # "state agencies, such as"
     if "s" in tags[start:at] or is_of_state or is_epithet or is_sample:
@@ -141,9 +140,9 @@ def _is_definite(parse: Parse, at: int, start: int, clause: Clause | None) -> bo
 def _joins_names(parse: Parse, at: int) -> bool:
     """Whether a preposition belongs to the name before it, and not to a verb as in "met Ila at Tolvex"."""
     start = parse.start_of(at - 1)
-    if parse.tags[at] in "so" or at - 1 in parse.subjects or parse.tag(start - 1) == ";":
+    if parse.tags[at] in "so" or at - 1 in parse.subjects or parse.tags[start - 1] == ";":
         return True
-    if parse.chunks[at].word.text != "from" or parse.tag(start - 1) not in "pyn,":
+    if parse.chunks[at].word.text != "from" or parse.tags[start - 1] not in "pyn,":
         return False
     clause = parse.clause_at(at)
     return clause is None or not any("from" in cue.prepositions for cue in parse.chunks[clause.verb].word.verb_cues)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from extractors.prose.clauses import PAGE, UNSAID, Clause
 from extractors.prose.lexicon import Change
 from extractors.prose.referents import Sentence
@@ -53,21 +55,21 @@ class Taker:
             case "this page":
                 found, said = [PAGE], clause
             case "sibling":
-                return [end._replace(rule=name, loose=loose or end.loose) for end in self._sibling(site, is_holder)]
+                return [replace(end, rule=name, loose=loose or end.loose) for end in self._sibling(site, is_holder)]
             case "earlier":
-                return [end._replace(rule=name, loose=True) for end in self._earlier(site)]
-        return [End(each, name, loose, said) for each in found]
+                return [replace(end, rule=name, loose=True) for end in self._earlier(site)]
+        return [End(each, name, loose, said) for each in found] if found else []
 
     def _apposed(self, site: Site, at: int) -> list[int]:
         parse = self._parse
         start = parse.start_of(at)
-        if parse.tag(start - 1) in "pc" and parse.tag(start - 2) == ";" and site.start > at + 1:
+        if parse.tags[start - 1] in "pc" and parse.tags[start - 2] == ";" and site.start > at + 1:
             return []  # "At Tolvex, a partner at Quarn said" says nothing of Tolvex
         return parse.subject_ending(at)[0] if parse.chunks[site.at].word.is_plural and at < site.start else [at]
 
     def _subject(self, site: Site) -> list[int]:
         parse, clause = self._parse, site.clause
-        if parse.tag(site.start - 1) == "z" and (clause is None or ";" in parse.tags[clause.verb : site.at]):
+        if parse.tags[site.start - 1] == "z" and (clause is None or ";" in parse.tags[clause.verb : site.at]):
             return parse.subject_after(site.at)  # "As CTO of Tolvex, she ..."
         if clause is None or (site.at != clause.verb and "seeming" in parse.chunks[clause.verb].word.marks):
             return []
@@ -89,7 +91,7 @@ class Taker:
         parse, clause = self._parse, site.clause
         links = [at for at in range(site.start) if parse.chunks[at].is_link]
         return (
-            links if len(links) == 1 and clause and links[0] < clause.verb and parse.tag(site.start - 1) == "c" else []
+            links if len(links) == 1 and clause and links[0] < clause.verb and parse.tags[site.start - 1] == "c" else []
         )
 
     def _page(self, site: Site, is_holder: bool) -> list[int]:

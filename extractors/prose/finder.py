@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from extractors.prose import conditions
 from extractors.prose.clauses import Clause
 from extractors.prose.ends import Taker
 from extractors.prose.lexicon import Cue
 from extractors.prose.referents import Sentence
-from extractors.prose.rules import WRITTEN, Side, rules_for
+from extractors.prose.rules import WRITTEN, Rule, rules_for
 from extractors.prose.sites import End, Site
 from extractors.prose.tags import NAMES, PREPOSITIONS
+from extractors.schema import Schema
 
 _FROM = frozenset(["from"])  # a noun with no preposition of its own comes "from" its holder
 _NAME = re.compile(f"[{NAMES}]")
@@ -45,7 +47,7 @@ class _Finder:
             elif not word.noun_cues:
                 continue
             elif chunk.tag in "ops":
-                if "E" in tags[at + 1 : at + 3] and (parse.tag(at - 1) in NAMES or conditions.is_spanned(parse, at)):
+                if "E" in tags[at + 1 : at + 3] and (parse.tags[at - 1] in NAMES or conditions.is_spanned(parse, at)):
                     self._try(word.noun_cues, at, max(0, at - 1), parse.clause_at(at))
             elif chunk.tag in "RN" and self._is_head(at):
                 self._try(word.noun_cues, at, parse.start_of(at), parse.clause_at(at))
@@ -67,20 +69,18 @@ class _Finder:
         for cue in cues:
             prepositions = _FROM if cue.kind == "noun" and not cue.prepositions else cue.prepositions
             site = Site(cue, at, start, clause, self._tags_for(prepositions))
-            holding = shared | conditions.of_cue(cue, self._lexicon.schema)
-            if conditions.is_piped(site):
-                holding |= {"piped"}
-            site.others = self._ends(site, "other", holding)
+            holding = shared | {"piped"} if clause and clause.antecedent and conditions.is_piped(site) else shared
+            for_others, for_holders = _rules(cue, holding, self._lexicon.schema)
+            site.others = self._ends(site, for_others)
             if site.others or (cue.kind in ("role", "title") and _LIST_GOES_ON.search(site.tags, at)):
-                site.holders = self._ends(site, "holder", holding)
+                site.holders = self._ends(site, for_holders)
                 found.append(site)
-        if not found:
+        if len(found) < 2:
+            self._done += found
             return
         # "The acquisition of Tolvex" is the deed, and not something that Tolvex acquired.
         deeds = {site.cue.relation for site in found if _is_deed(site.cue)}
-        self._done += (
-            [site for site in found if site.cue.relation not in deeds or _is_deed(site.cue)] if deeds else found
-        )
+        self._done += [site for site in found if site.cue.relation not in deeds or _is_deed(site.cue)]
 
     def _completed(self, cues: list[Cue], clause: Clause) -> list[Cue]:
         """The cues of a verb that has what they need after it: their preposition, and a name."""
@@ -98,15 +98,15 @@ class _Finder:
             self._marked[prepositions] = tags
         return self._marked[prepositions]
 
-    def _ends(self, site: Site, side: Side, holding: frozenset[str]) -> list[End]:
+    def _ends(self, site: Site, rules: list[Rule]) -> list[End]:
         found: list[End] = []
         is_settled = False
-        for rule in rules_for(site.cue.kind, side, holding):
+        for rule in rules:
             is_written = rule.text.takes in WRITTEN
             if (is_settled and not is_written) or (at := rule.match(site.tags, site.start, site.at)) is None:
                 continue
             ends = self._taker.take(rule, site, at)
-            if side == "holder" and ends and "mutual" not in rule.when:
+            if ends and site.others and "mutual" not in rule.when:
                 taken = {end.at for end in site.others if end.sentence is None}
                 if not (ends := [end for end in ends if end.at not in taken]):
                     continue
@@ -124,6 +124,13 @@ class _Finder:
                 others = [End(at, "setting") for at in self._parse.list_from(found.end(), tags, ())[:1]]
                 holders = site.others if site.cue.inverse else site.holders
                 yield Site(cue, site.at, site.start, site.clause, tags, holders, others)
+
+
+@lru_cache(maxsize=1 << 14)
+def _rules(cue: Cue, of_place: frozenset[str], schema: Schema) -> tuple[list[Rule], list[Rule]]:
+    """Those that may find the cue's other end where it stands, and those that may find its holder."""
+    holding = of_place | conditions.of_cue(cue, schema)
+    return rules_for(cue.kind, "other", holding), rules_for(cue.kind, "holder", holding)
 
 
 def _is_deed(cue: Cue) -> bool:

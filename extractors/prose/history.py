@@ -23,8 +23,9 @@ def with_consequences(claims: list[Claim], schema: Schema) -> list[Claim]:
     for claim in said:
         if claim.source == THIS_PAGE and claim.stance is Stance.ASSERTED:
             ties[claim.relation][_key(claim.target)].append(claim)
+    summarised = {name: _summarised(ties[name]) for name in {claim.relation for claim in unsaid}}
     for claim in unsaid:
-        held = _summarised(ties[claim.relation]) if claim.source == THIS_PAGE and claim.ended else []
+        held = summarised[claim.relation] if claim.source == THIS_PAGE and claim.ended else []
         if len(held) == 1:
             said.append(named := replace(claim, target=held[0][0].target))
             if named.stance is Stance.ASSERTED:
@@ -55,7 +56,7 @@ def _with_returns(claims: list[Claim]) -> list[Claim]:
 
 
 def _key(ref: Ref) -> str:
-    return name_key(ref.name.rpartition("/")[2])
+    return name_key(ref.stem)
 
 
 def _summarised(targets: dict[str, list[Claim]]) -> list[list[Claim]]:

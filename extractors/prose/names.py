@@ -4,16 +4,12 @@ import re
 from collections import defaultdict
 
 from extractors.blocks import Block
-from extractors.model import Form, Node, Ref
+from extractors.model import Form, Ref
 from extractors.prose.lexicon import Lexicon
 
 _QUALIFIER = re.compile(r" \(|, | [-–—] ")
 _FIRST_WORD = re.compile(r"\w+")
 _MAX_NAMESAKES = 16
-
-
-def own_ref(node: Node) -> Ref:
-    return Ref(Form.SELF, anchor=node.anchor)
 
 
 class KnownNames:
@@ -23,18 +19,18 @@ class KnownNames:
         self._lexicon = lexicon
         self._page = page = blocks[0].subject
         linked = [(block.text[link.start : link.end], link.ref) for block in blocks for link in block.links]
-        linked += [(ref.name.rpartition("/")[2], ref) for _, ref in linked if ref.form is Form.WIKILINK]
-        self._own = {name for title in (page.title, *page.aliases) for name in (title, _QUALIFIER.split(title)[0])}
+        linked += [(ref.stem, ref) for _, ref in linked if ref.form is Form.WIKILINK]
+        own = {name for title in (page.title, *page.aliases) for name in (title, _QUALIFIER.split(title)[0])}
         # Most capitalised words are no part of any name, so the meanings of a word are worked out when it is met.
-        self._by_word: dict[str, list[tuple[str, Ref]]] = defaultdict(list)
+        self._linked = _by_outer_words({pair for pair in linked if pair[0][:1].isupper()})
+        self._own = _by_outer_words({(name, page.ref) for name in own})
         self._meanings: dict[str, list[tuple[str, Ref]]] = {}
-        for name, ref in {(name, ref) for name, ref in linked if name[:1].isupper()}:
-            for word in {_first_word(name), _first_word(name, name.rfind(" ") + 1)}:
-                self._by_word[word].append((name, ref))
 
     def at(self, text: str, start: int) -> tuple[int, Ref] | None:
         """Where the longest known name at `start` ends, and what it means."""
         first = _first_word(text, start)
+        if not (first and (first in self._linked or first in self._own)):
+            return None
         if first not in self._meanings:
             self._meanings[first] = self._starting_with(first)
         for name, ref in self._meanings[first]:
@@ -44,14 +40,11 @@ class KnownNames:
         return None
 
     def _starting_with(self, first: str) -> list[tuple[str, Ref]]:
-        linked, own = self._by_word.get(first, []), [name for name in self._own if first in name]
-        if not (first and (linked or own)):
-            return []
-        page, itself = self._page, own_ref(self._page)
+        page, linked, own = self._page, self._linked.get(first, []), self._own.get(first, [])
         refs = _unique([(short, ref) for name, ref in linked for short in self._short_forms(name)])
         if not page.type_known or self._lexicon.pronouns(page.type) != {"it"}:  # things do not go by their first word
-            refs |= {short: itself for name in own for short in self._short_forms(name)}
-        refs |= _unique(linked) | dict.fromkeys(own, itself)
+            refs |= {short: ref for name, ref in own for short in self._short_forms(name)}
+        refs |= _unique(linked) | dict(own)
         names = sorted((name for name in refs if _first_word(name) == first), key=lambda name: (-len(name), name))
         return [(name, refs[name]) for name in names[:_MAX_NAMESAKES]]
 
@@ -60,7 +53,7 @@ class KnownNames:
         words, own = name.split(), self._page.title.split()
         is_own = len(words) > 1 and words[:1] + words[-1:] == own[:1] + own[-1:]
         if is_own and self._lexicon.pronouns(self._page.type) >= {"he", "she"}:
-            return own_ref(self._page)
+            return self._page.ref
         return Ref(Form.NAME, " ".join(words))
 
     def _short_forms(self, name: str) -> list[str]:
@@ -73,6 +66,15 @@ class KnownNames:
 def _first_word(text: str, start: int = 0) -> str:
     found = _FIRST_WORD.match(text, start)
     return found.group() if found else ""
+
+
+def _by_outer_words(names: set[tuple[str, Ref]]) -> dict[str, list[tuple[str, Ref]]]:
+    """Each name under its first word and under its last."""
+    by_word = defaultdict(list)
+    for name, ref in names:
+        for word in {_first_word(name), _first_word(name, name.rfind(" ") + 1)}:
+            by_word[word].append((name, ref))
+    return by_word
 
 
 def _unique(pairs: list[tuple[str, Ref]]) -> dict[str, Ref]:

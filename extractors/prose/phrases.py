@@ -20,14 +20,14 @@ _MAX_LIST = 40
 
 
 class Phrases:
-    """The chunks of one sentence, with their tags as a string."""
+    """The chunks of one sentence, with their tags as a string.
+
+    The string ends in `;;`, so that a look one or two chunks past either end of the sentence finds a boundary.
+    """
 
     def __init__(self, chunks: list[Chunk]) -> None:
         self.chunks = chunks
         self.tags = "".join([chunk.tag for chunk in chunks]) + ";;"
-
-    def tag(self, at: int) -> str:
-        return self.tags[at] if at >= 0 else ";"
 
     def is_pronoun(self, at: int) -> bool:
         return self.tags[at] == "E" and self.chunks[at].ref is None
@@ -136,16 +136,16 @@ class Phrases:
         head, start = self._read_back(last)
         heads = [] if head is None else [head]
         seen_and = False
-        while len(heads) < _MAX_LIST and (self.tag(start - 1) == "n" or (seen_and and self.tag(start - 1) == ",")):
+        while len(heads) < _MAX_LIST and (self.tags[start - 1] == "n" or (seen_and and self.tags[start - 1] == ",")):
             if self.is_pronoun(start) and self.chunks[start].word.text != "i":
                 break
             before = start - (3 if self.tags[start - 2 : start] == ",n" else 2)
-            if self.tag(before) not in NOUNS + ">":
+            if self.tags[before] not in NOUNS + ">":
                 break
             head, opening = self._read_back(before)
-            if self.tag(opening - 1) in VERBS + PREPOSITIONS + "bha" or (self.tag(opening - 1) == "c" and seen_and):
+            if self.tags[opening - 1] in VERBS + PREPOSITIONS + "bha" or (self.tags[opening - 1] == "c" and seen_and):
                 break
-            if not seen_and and before == start - 3 and not (self.tag(opening - 1) == "," and head is not None):
+            if not seen_and and before == start - 3 and not (self.tags[opening - 1] == "," and head is not None):
                 break
             if head is None and self.tags[before] == "E" and self.chunks[opening].word.text != "the":
                 return [], opening  # in "purchases of A and B", B belongs with A
@@ -161,7 +161,7 @@ class Phrases:
             start = self.start_of(last)
             if self.tags[max(0, start - 2) : start] == "ao" or self._stands_for_next(start - 2):
                 return self.head(start, last + 1), self.start_of(start - 2)  # "most of this", "ownership of Pump"
-            is_attached = self.tag(start - 1) in "opy" and self.tag(start - 2) in NOUNS
+            is_attached = self.tags[start - 1] in "opy" and self.tags[start - 2] in NOUNS
             if not is_attached or self.is_pronoun(last) or self.tags[last - 1 : last + 1] in ("EE", "CE"):
                 return self.head(start, last + 1), start
             last = start - 2

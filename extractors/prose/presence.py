@@ -114,11 +114,11 @@ def _is_witnessed(sentence: Sentence, clause: Clause) -> bool:
     has_named_object = word.verb_cues and "E" in parse.tags[clause.verb + 1 : clause.verb + 3]
     if has_named_object and (clause.tense is Tense.PRESENT or parse.chunks[clause.verb + 1].is_link):
         return False  # "leads the Platform team", "joined Tolvex"
-    if parse.tag(clause.start) == "w" and clause.tense is Tense.PRESENT:
+    if parse.tags[clause.start] == "w" and clause.tense is Tense.PRESENT:
         return False
     before = parse.clause_at(clause.start - 1) if clause.start else None
     between = parse.tags[before.verb + 1 : clause.start] if before and before is not clause else ";"
-    return parse.tag(clause.start) == "w" or (bool(set(between) - set("awE")) and parse.tag(clause.start - 1) != "w")
+    return parse.tags[clause.start] == "w" or (bool(set(between) - set("awE")) and parse.tags[clause.start - 1] != "w")
 
 
 def _named_by(sentence: Sentence, clause: Clause) -> list[int]:

@@ -12,7 +12,6 @@ from extractors.prose.clauses import PAGE, Clause, Parse
 from extractors.prose.finder import find_sites
 from extractors.prose.history import with_consequences
 from extractors.prose.lexicon import lexicon_for
-from extractors.prose.names import own_ref
 from extractors.prose.presence import is_record, witnesses
 from extractors.prose.referents import Context, Sentence
 from extractors.prose.screening import screen_for
@@ -56,16 +55,21 @@ def prose_claims(blocks: list[Block], schema: Schema, day_first: bool | None) ->
     return with_consequences(_without_absentees(claims), schema) if claims else claims
 
 
-def _sentences(context: Context, block: Block) -> Iterator[Sentence]:
-    previous = None
-    links = block.links[::-1]
+def _sentences(context: Context, block: Block) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    text, links = block.text, block.links[::-1]
+    previous = first = None
+    unlinked = 2  # how many sentences in a row have had no link
     for start, end in sentence_spans(block):
         inside = []
         while links and links[-1].start < end:
             link = links.pop()
             if link.start < link.end <= end:
                 inside.append(link)
-        yield (previous := Sentence(context, block, start, end, inside, previous))
+        previous = Sentence(context, block, start, text[start:end], inside, previous, first, unlinked < 2)
+        first, unlinked = first or previous, 0 if inside else unlinked + 1
+        sentences.append(previous)
+    return sentences
 
 
 def _stated(sentence: Sentence) -> list[Claim]:
@@ -130,7 +134,7 @@ def _witnessed_relations(node_type: str, schema: Schema) -> list[str]:
 
 
 def _witnessed(sentence: Sentence, relations: list[str]) -> Iterator[Claim]:
-    page = own_ref(sentence.block.subject)
+    page = sentence.block.subject.ref
     for at, reason, is_stated in witnesses(sentence):
         chunk = sentence.parse.chunks[at]
         if chunk.ref and chunk.ref != page:

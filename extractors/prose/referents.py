@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec import Struct
+
 from extractors.blocks import Block, Link
 from extractors.model import Form, Ref
 from extractors.prose.chunks import Chunk, read_chunks
 from extractors.prose.clauses import PAGE, UNSAID, Clause, Kind, Parse
 from extractors.prose.lexicon import Lexicon
-from extractors.prose.names import KnownNames, own_ref
+from extractors.prose.names import KnownNames
 from extractors.prose.tagging import settle_tags
 from extractors.schema import DEFAULT_TYPE
 
@@ -72,23 +74,17 @@ class Context:
         return len(_WE.findall(self._text)) > 2 * len(_THEY.findall(self._text))
 
 
-class Sentence:
-    __slots__ = ("_parse", "_refs", "block", "context", "first", "follows_link", "links", "previous", "start", "text")
-
-    def __init__(
-        self, context: Context, block: Block, start: int, end: int, links: list[Link], previous: "Sentence | None"
-    ) -> None:
-        self.context = context
-        self.block = block
-        self.start = start
-        self.text = block.text[start:end]
-        self.links = links
-        self.previous = previous
-        self.first: Sentence | None = previous and (
-            previous.first or previous
-        )  # None on the first: no cycle to collect
-        self.follows_link = bool(previous and (previous.links or (previous.previous and previous.previous.links)))
-        self._parse: Parse | None = None
+class Sentence(Struct):
+    context: Context
+    block: Block
+    start: int
+    text: str
+    links: list[Link]
+    previous: "Sentence | None"
+    first: "Sentence | None"  # of the block, and None on that one, which leaves no cycle to collect
+    follows_link: bool  # one of the two sentences before it has a link
+    _parse: Parse | None = None
+    _refs: dict[int, list[Ref]] = {}
 
     @property
     def parse(self) -> Parse:
@@ -97,13 +93,12 @@ class Sentence:
             own_noun = self.block.subject.title.rpartition(" ")[2].lower()
             chunks = read_chunks(self.text, self.start, self.links, lexicon, self.context.names)
             self._parse = Parse(self.text, settle_tags(self.text, chunks, lexicon, own_noun))
-            self._refs: dict[int, list[Ref]] = {}
         return self._parse
 
     def refs(self, at: int, depth: int = 0) -> list[Ref]:
         """Whom the chunk at a position means. Empty if that is unclear."""
         if at == PAGE:
-            return [own_ref(self.block.subject)]
+            return [self.block.subject.ref]
         if at == UNSAID:
             return [UNSAID_REF]
         chunk = self.parse.chunks[at]
@@ -125,7 +120,7 @@ class Sentence:
 
     def _refer(self, at: int, chunk: Chunk, depth: int) -> list[Ref]:
         node = self.block.subject
-        own = [own_ref(node)]
+        own = [node.ref]
         allowed = self.context.lexicon.pronouns(node.type)
         person = _PERSON_OF.get(chunk.word.text)
         if chunk.word.types:
@@ -151,7 +146,7 @@ class Sentence:
         fits_page = person in allowed or not node.type_known
         if person in ("he", "she"):
             return self._someone(at, depth, person, fits_page and self.context.is_own(person))
-        if self.parse.tags[at - 1 : at + 2] == "zEs" and self.parse.tag(at - 2) == "E":
+        if self.parse.tags[at - 1 : at + 2] == "zEs" and self.parse.tags[at - 2] == "E":
             clause = self.parse.clause_at(at)
             is_naming = clause is not None and self.parse.tags[clause.verb] in "Gh"  # "named Ila as its CTO"
             owners = (clause.subject or []) if clause and is_naming else [at - 2]  # "joined Tolvex as their CTO"
@@ -163,7 +158,7 @@ class Sentence:
         return self._it(at, depth, fits_page)
 
     def _someone(self, at: int, depth: int, person: str, fits_page: bool) -> list[Ref]:
-        own = [own_ref(self.block.subject)]
+        own = [self.block.subject.ref]
         topic = self._topic(at, depth, person)
         chunks = self.parse.chunks[:at]
         named = [each.ref for each in chunks if each.ref and self._looks_like(each.ref, person)]
@@ -190,7 +185,7 @@ class Sentence:
         return clause is not None and any(self.parse.chunks[each].ref == ref for each in clause.antecedent if each >= 0)
 
     def _it(self, at: int, depth: int, fits_page: bool) -> list[Ref]:
-        own = [own_ref(self.block.subject)]
+        own = [self.block.subject.ref]
         parse = self.parse
         clause = parse.clause_at(at)
         if parse.tags[at + 1] == "s" and (owner := _OWNER.search(parse.tags, max(0, at - 3), at)):
@@ -221,7 +216,7 @@ class Sentence:
 
     def _thing(self, at: int, depth: int, types: set[str]) -> list[Ref]:
         """The nearest name before that is not the page's own, and not the subject that acts on it."""
-        own = own_ref(self.block.subject)
+        own = self.block.subject.ref
         clause = self.parse.clause_at(at)
         actors = [] if at in self.parse.subjects or not clause else clause.subject or []
         excluded = {own, *(self.parse.chunks[each].ref for each in actors if each != PAGE)}
@@ -238,7 +233,7 @@ class Sentence:
         return []
 
     def _is_school(self, ref: Ref) -> bool:
-        words = map(self.context.lexicon.words.get, _LETTERS.findall(ref.name.rpartition("/")[2].lower()))
+        words = map(self.context.lexicon.words.get, _LETTERS.findall(ref.stem.lower()))
         return any(word and "schooling" in word.marks for word in words)
 
     def _topic(self, at: int, depth: int, person: str) -> list[Ref]:
@@ -290,7 +285,7 @@ class Sentence:
         """A link's folder hints at its type. That guides pronouns and decides nothing else."""
         if ref.form is Form.SELF:
             return self.block.subject.type if self.block.subject.type_known else None
-        folder = ref.name.rpartition("/")[0].rpartition("/")[2]
+        folder = ref.folder
         return (self.context.lexicon.schema.type_named(folder) or folder) if folder.strip(".") else None
 
     def _looks_like(self, ref: Ref, person: str) -> bool:

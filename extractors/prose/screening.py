@@ -3,8 +3,10 @@
 import re
 import string
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress, count
 
 from extractors.dates import MONTHS
 from extractors.prose.lexicon import Change, Cue, Lexicon
@@ -19,17 +21,22 @@ _RELATIVES = frozenset(b"which whom where that".split())
 _COPULAS = frozenset(b"is are was were been as s include includes".split())
 _BEFORE_PARTY = frozenset(b"had included by between alongside".split())
 _LINK = b"Lnk0"
-# What states a relation with no cue but "be", a preposition or a possessive.
+# What states a relation with no cue but "be", a preposition or a possessive. Each of these patterns opens with a
+# fixed character, which `re` finds far quicker than it tries alternatives, and only then looks behind.
+_BE = "is are am was were been be s m re not still also longer Now now While while"
+_AFTER_BE = "|".join([*(rf"(?<=\b{word} )" for word in _BE.split()), r"(?<=\w{4}ly )"])
 _VERBLESS = re.compile(
-    r"x-[A-Z]|without (?:the )?[A-Z]|['’]s Lnk0|\b(?:is|are|was|been) (?:just |only )?(?:the )?(?:Lnk0|[A-Z]\w+['’]s\b)"
-    r"|\b(?:is|are|am|was|were|been|be|[sm]|re|not|still|also|longer|[Nn]ow|[Ww]hile|\w{4,12}ly)"
-    r" (?:at|with|on|in|under|about|of) (?:the )?[A-Z]"
-    r"|(?:[A-Z]\w{0,20}) (?:of|from|at|for|on) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d"
-    r"|(?:re|is) [\w -]{3,20}: Lnk0|(?:er|or|ist|ian) (?:at|with|for) (?:the )?Lnk0"
+    r" (?=[a-z]{2,7}+ (?:[A-Z]|the |just |only ))"
+    rf"(?:(?=(?:at|with|on|in|under|about|of) (?:the )?[A-Z])(?:{_AFTER_BE})"
+    r"|without (?:the )?[A-Z]|(?:is|are|was|been) (?:just |only )?(?:the )?(?:Lnk0|[A-Z]\w+['’]s\b)"
+    r"|(?:(?<=[eo]r )|(?<=ist |ian ))(?:at|with|for) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d)"
 )
-_AFTER_SMALL_WORD = re.compile(r"[ -][A-Z]")
-_SMALL_WORDS = tuple(str.split("at with on in under about of from for the is are was been just only without 's ’s : x"))
-_OWNED = re.compile(r"Lnk0 (?:is|are|was|were) (?:\w{3,8} )?(?:hers|ours|theirs|in \w{3,5} care)")
+_EX = re.compile(r"x-[A-Z]")
+_LINK_OWNED = re.compile(
+    r"Lnk0(?:(?<=['’]s Lnk0)| (?:is|are|was|were) (?:\w{3,8} )?(?:hers|ours|theirs|in \w{3,5} care))"
+)
+_NAME_OF_LINK = re.compile(r"[A-Z]\w{0,20}+ (?:of|from|at|for|on) (?:the )?Lnk0")
+_INTRODUCED = re.compile(r"(?:re|is) [\w -]{3,20}: Lnk0")
 _SHORT = 40  # so brief a sentence may leave an end unsaid: "Resigned in May."
 _NEAR = 4
 
@@ -38,6 +45,10 @@ def _words(text: str) -> list[bytes]:
     """Bytes, because they are cut up several times faster than text."""
     plain = text if text.isascii() else text.replace("’", " ").replace("—", " ").replace("“", " ")
     return plain.encode(errors="replace").translate(_SPACED).split()
+
+
+def _places(words: list[bytes], wanted: frozenset[bytes]) -> Iterator[int]:
+    return compress(count(), map(wanted.__contains__, words))
 
 
 @dataclass(slots=True)
@@ -94,7 +105,7 @@ class Screen:
         text = sentence.text
         if sentence.links or not text[1:].islower():
             text = _masked(sentence)
-            if _is_verbless(text):
+            if _is_verbless(text, bool(sentence.links)):
                 return True
             lowered = _words(text.lower())
         else:
@@ -105,25 +116,28 @@ class Screen:
             lowered = _words(text.lower())
             if len(text) >= _SHORT and self._referring.isdisjoint(lowered):
                 return False
-        keys = self._keys.intersection(lowered)
-        if not keys:
-            return False
-        present = set(lowered)
-        cues = []
-        for at in [at for at, word in enumerate(lowered) if word in keys]:
-            for offset, needs in self._by_key[lowered[at]]:
-                if len(needs.words) == 1 or lowered[at - offset : at - offset + len(needs.words)] == needs.words:
-                    cues.append((at - offset, needs))
-                elif needs.may_part and present.issuperset(needs.words):
-                    cues.append((lowered.index(needs.words[0]), needs))
-        return bool(cues) and self._has_ends(sentence, _words(text), lowered, cues)
+        cues = self._cues(lowered)
+        return bool(cues) and self._has_ends(sentence, text, lowered, cues)
 
-    def _has_ends(
-        self, sentence: Sentence, words: list[bytes], lowered: list[bytes], cues: list[tuple[int, _Needs]]
-    ) -> bool:
-        own = _own_words(sentence.block.subject.title)
+    def _cues(self, lowered: list[bytes]) -> list[tuple[int, _Needs]]:
+        cues = []
+        for at in _places(lowered, self._keys):
+            for offset, needs in self._by_key[lowered[at]]:
+                phrase = needs.words
+                if len(phrase) == 1:
+                    cues.append((at, needs))
+                elif phrase[offset - 1] not in lowered:
+                    continue
+                elif lowered[at - offset : at - offset + len(phrase)] == phrase:
+                    cues.append((at - offset, needs))
+                elif needs.may_part and all(word in lowered for word in phrase):
+                    cues.append((lowered.index(phrase[0]), needs))
+        return cues
+
+    def _has_ends(self, sentence: Sentence, text: str, lowered: list[bytes], cues: list[tuple[int, _Needs]]) -> bool:
+        words, own = _words(text), _own_words(sentence.block.subject.title)
         named = [at for at, word in enumerate(words) if word != lowered[at] or word[0] > 127]
-        links = [at for at in named if words[at] == _LINK]
+        links = [at for at in named if words[at] == _LINK] if sentence.links else []
         if named[:1] == [0] and links[:1] != [0] and cues[0][0] > 2 and 1 not in named and lowered[1] not in _COPULAS:
             del named[0]  # any word has a capital there
         others = [at for at in named if lowered[at] not in self._common and words[at] not in own]
@@ -138,13 +152,15 @@ class Screen:
         ]
         if links:  # "the findings of" a link stand where it would
             objects += [at for at in range(links[-1]) if lowered[at] in self._transparent]
-        gap = next((at for at in links if not _RELATIVES.isdisjoint(lowered[at + 1 : at + 2 * _NEAR])), len(words))
-        return any(
-            at > gap
-            or (first < 0 and needs.is_elliptical and (at == 0 or lowered[at - 1] in _BEFORE_VERB))
-            or _is_near(at, needs, lowered, links, others, objects)
-            for at, needs in cues
-        )
+        for link in links:
+            if not _RELATIVES.isdisjoint(lowered[link + 1 : link + 2 * _NEAR]) and any(at > link for at, _ in cues):
+                return True
+        for at, needs in cues:
+            if first < 0 and needs.is_elliptical and (at == 0 or lowered[at - 1] in _BEFORE_VERB):
+                return True
+            if _is_near(at, needs, lowered, links, others, objects):
+                return True
+        return False
 
     def may_witness(self, sentence: Sentence) -> bool:
         """Whether it may say who was at an event."""
@@ -166,20 +182,19 @@ class Screen:
         )
 
 
-def _is_verbless(text: str) -> bool:
-    """Looks only around each capital after a small word, which is far quicker than searching the whole sentence."""
-    for capital in _AFTER_SMALL_WORD.finditer(text):
-        at = capital.start()
-        if text.endswith(_SMALL_WORDS, 0, at) and _VERBLESS.search(text, max(0, at - 28), at + 32):
-            return True
-    return _OWNED.search(text) is not None
+def _is_verbless(text: str, has_links: bool) -> bool:
+    if _VERBLESS.search(f" {text}") or ("x-" in text and _EX.search(text)):
+        return True
+    return has_links and bool(
+        _LINK_OWNED.search(text) or _NAME_OF_LINK.search(text) or (":" in text and _INTRODUCED.search(text))
+    )
 
 
 def _masked(sentence: Sentence) -> str:
     """The text with each link as one word."""
     text = sentence.text
     for link in reversed(sentence.links):
-        text = f"{text[: link.start - sentence.start]}{_LINK.decode()}{text[link.end - sentence.start :]}"
+        text = f"{text[: link.start - sentence.start]}Lnk0{text[link.end - sentence.start :]}"
     return text
 
 

@@ -34,7 +34,7 @@ def is_named(sentence: Sentence, end: End, words: tuple[str, ...]) -> bool:
 
 
 def _is_other_noun(parse: Parse, site: Site) -> bool:
-    is_owned = "s" in parse.tags[site.start : site.at] and parse.tag(site.start - 1) not in "HGh"
+    is_owned = "s" in parse.tags[site.start : site.at] and parse.tags[site.start - 1] not in "HGh"
     if is_owned and "vague" in parse.chunks[site.at].word.marks:
         return True  # "beyond her role at Tolvex"
     end = site.tags.rfind("Q", site.at, max(0, site.others[0].at))

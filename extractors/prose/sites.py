@@ -1,14 +1,13 @@
 """A cue where it stands in a sentence, and the ends that rules find for it."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from msgspec import Struct
 
 from extractors.prose.clauses import Clause
 from extractors.prose.lexicon import Cue
 from extractors.prose.referents import Sentence
 
 
-class End(NamedTuple):
+class End(Struct, frozen=True, gc=False):
     """A chunk that a rule found. `clause` is the one that says so, if any does: an apposition stands by itself."""
 
     at: int
@@ -18,15 +17,14 @@ class End(NamedTuple):
     sentence: Sentence | None = None  # if it is in an earlier one
 
 
-@dataclass(slots=True)
-class Site:
+class Site(Struct, gc=False):
     cue: Cue
     at: int
     start: int  # of its noun phrase
     clause: Clause | None
     tags: str  # the sentence's, with the cue's own prepositions marked
-    holders: list[End] = field(default_factory=list)
-    others: list[End] = field(default_factory=list)
+    holders: list[End] = []
+    others: list[End] = []
 
     @property
     def own_clause(self) -> Clause | None:

@@ -16,7 +16,7 @@ SUPPOSED = "conditional"
 STANDBY = "only a stand-in"
 INFORMAL = "said to be informal"
 
-_REASONS = (("negation", NEGATED), ("rumour", RUMOURED), ("condition", SUPPOSED), ("plan", PLANNED))
+_REASONS = {"negation": NEGATED, "rumour": RUMOURED, "condition": SUPPOSED, "plan": PLANNED}
 _QUESTION = re.compile(r"""\?["'”’)\s]{0,4}$""")
 _HEDGING = re.compile(r"[^,;ECnz]{0,6}z[dxa]{1,3}|[,<]?a{1,2}(?=[,;>])")
 _REMARK = re.compile(r",?[c;]([^,;C]{1,8}?)b[dxa]{1,3}")
@@ -26,7 +26,7 @@ _CONDITIONS = frozenset(("if", "unless", "whether", "in case", "assuming", "prov
 def marks_between(parse: Parse, start: int, end: int, tags: str = "") -> set[str]:
     """The marks of the words in a stretch, or of those with one of `tags`."""
     marks: set[str] = set()
-    for chunk in parse.chunks[max(0, start) : end]:
+    for chunk in parse.chunks[start if start > 0 else 0 : end]:
         if not tags or chunk.tag in tags:
             marks |= chunk.word.marks
     return marks
@@ -34,24 +34,26 @@ def marks_between(parse: Parse, start: int, end: int, tags: str = "") -> set[str
 
 def doubt(parse: Parse, site: Site, clause: Clause | None, other: int, *, can_end: bool) -> str | None:
     """The reason to withhold what a cue says of `other`, if there is one. `clause` is the one that says it."""
-    if clause and _QUESTION.search(parse.text):
+    is_question = "?" in parse.text and _QUESTION.search(parse.text)
+    if clause and is_question:
         return ASKED
-    if _is_hedged(parse, site, other):
+    if "hedge" in parse.marks and _is_hedged(parse, site, other):
         return INFORMAL
     if site.cue.kind == "role" and site.start < site.at and "standby" in parse.chunks[site.at - 1].word.marks:
         return STANDBY
     if site.at != site.start or not clause or clause.verb != site.at:
         marks = marks_between(parse, site.start, site.at)
         if not clause:
-            if _QUESTION.search(parse.text) and not parse.clauses:
+            if is_question and not parse.clauses:
                 return ASKED
             start = site.start
-            while parse.tag(start - 1) in "ad":
+            while parse.tags[start - 1] in "ad":
                 start -= 1
             marks |= marks_between(parse, start, site.start)
         if reason := _reason(marks - {"condition"}):
             return reason
-    if other > site.at and any(chunk.word.text == "or" for chunk in parse.chunks[max(0, site.start - 1) : other + 2]):
+    near = parse.chunks[max(0, site.start - 1) : other + 2] if other > site.at and "condition" in parse.marks else ()
+    if any(chunk.word.text == "or" for chunk in near):
         return (clause and clause_doubt(parse, clause)) or SUPPOSED
     if site.cue.kind == "noun" and _comes_to_nothing(parse, site, can_end):
         return PLANNED
@@ -100,14 +102,14 @@ def _is_hedged(parse: Parse, site: Site, other: int) -> bool:
 def clause_doubt(parse: Parse, clause: Clause) -> str | None:
     if clause.is_imperative:
         return PLANNED
-    marks = _own_marks(parse, clause)
-    if reason := _reason(marks):
-        return reason
-    floor = parse.tags.rfind(";", 0, clause.verb) + 1
-    if clause.kind is not Kind.RELATIVE and "rumour" in marks_between(parse, floor, clause.verb):
-        return RUMOURED
-    if _is_supposed(parse, clause, floor):
-        return SUPPOSED
+    if not parse.marks.isdisjoint(_REASONS):
+        if reason := _reason(_own_marks(parse, clause)):
+            return reason
+        floor = parse.tags.rfind(";", 0, clause.verb) + 1
+        if clause.kind is not Kind.RELATIVE and "rumour" in marks_between(parse, floor, clause.verb):
+            return RUMOURED
+        if _is_supposed(parse, clause, floor):
+            return SUPPOSED
     if clause.governor:
         return _governed_doubt(parse, clause, clause.governor)
     if clause.sibling and _shares_auxiliaries(parse, clause, clause.sibling):
@@ -132,7 +134,7 @@ def _own_marks(parse: Parse, clause: Clause) -> set[str]:
 def _reason(marks: set[str]) -> str | None:
     if "over" in marks:  # "does not work there any more" says that it once held
         marks = marks - {"negation"}
-    return next((reason for mark, reason in _REASONS if mark in marks), None) if marks else None
+    return next((reason for mark, reason in _REASONS.items() if mark in marks), None) if marks else None
 
 
 def _is_supposed(parse: Parse, clause: Clause, floor: int) -> bool:
@@ -145,7 +147,7 @@ def _is_supposed(parse: Parse, clause: Clause, floor: int) -> bool:
             if (
                 is_main
                 and at == clause.end - 1
-                and parse.tag(at - 1) != ","
+                and parse.tags[at - 1] != ","
                 and parse.chunks[at].word.text != "whether"
             ):
                 return True
@@ -154,7 +156,7 @@ def _is_supposed(parse: Parse, clause: Clause, floor: int) -> bool:
 
 def _shares_auxiliaries(parse: Parse, clause: Clause, sibling: Clause) -> bool:
     """In "will join Tolvex and lead sales", "will" covers both."""
-    if set(parse.tags[clause.group : clause.verb + 1]) & set("bhm") or parse.tag(clause.group - 1) == ";":
+    if set(parse.tags[clause.group : clause.verb + 1]) & set("bhm") or parse.tags[clause.group - 1] == ";":
         return False
     form = parse.chunks[clause.verb].word.form
     if clause.kind is Kind.PARTICIPLE and form & VerbForm.GERUND:
@@ -174,7 +176,7 @@ def _governed_doubt(parse: Parse, clause: Clause, governor: Clause) -> str | Non
 
 def _reported_doubt(parse: Parse, clause: Clause) -> str | None:
     """What somebody only thinks, denies or hopes is no fact, and neither is what they did not say."""
-    if clause.kind is not Kind.MAIN and parse.tag(clause.start) != "w":
+    if clause.kind is not Kind.MAIN and parse.tags[clause.start] != "w":
         return None
     before = parse.clause_at(clause.start - 1) if clause.start else None
     if before is None or before is clause or set(parse.tags[before.verb + 1 : clause.start]) - set("awExd"):

@@ -3,13 +3,12 @@
 import re
 from itertools import pairwise
 
-from extractors.prose.chunks import NO_WORD, Chunk
+from extractors.prose.chunks import EDGE, NO_WORD, Chunk
 from extractors.prose.inflect import VerbForm
 from extractors.prose.lexicon import Lexicon, Word
 from extractors.prose.paraphrase import paraphrased
 from extractors.prose.tags import NOUNS, VERBS
 
-_EDGE = Chunk(";", 0, 0)
 _SUBJECT_PRONOUNS = frozenset(("he", "she", "we", "they", "i"))
 _PREDICATE = re.compile(r"(?:^|[bBz]|[EC],)a?d[xC]{0,3}$")
 _SETTLED = "oyztpn,<>:;wbh"
@@ -24,17 +23,20 @@ _PAST = VerbForm.PAST | VerbForm.PARTICIPLE
 def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str) -> list[Chunk]:
     """`own_noun` is the last word of the page's title, by which "the pilot" means the page "Valve Pilot"."""
     settled: list[Chunk] = []
-    last = _EDGE  # the nearest chunk before that is no adverb
-    for chunk, following in pairwise([*chunks, _EDGE]):
+    last = EDGE  # the nearest chunk before that is no adverb
+    for chunk, following in pairwise([*chunks, EDGE]):
         word, tag = chunk.word, chunk.tag
         if tag in "CT" or chunk.ref or (tag in _SETTLED and not word.verb_tag):
             pass
+        elif word is NO_WORD:
+            if following.tag == "p" and _is_job(text, chunk, settled, following.word.text):
+                chunk.tag, chunk.word = "R", lexicon.words["specialist"]
+            elif _must_be_verb(last) or (last.tag in "ECw" and _is_third_person(text, chunk, last, settled)):
+                chunk.tag, chunk.word = "V", _SOME_VERB
         elif word.text in ("'d", "’d") and following.word.form & VerbForm.PARTICIPLE:
             chunk.tag, chunk.word = "h", lexicon.words["had"]
         elif word.text == "since" and last.tag == "h":
             chunk.tag = "a"
-        elif word is NO_WORD and following.tag == "p" and _is_job(text, chunk, settled, following.word.text):
-            chunk.tag, chunk.word = "R", lexicon.words["specialist"]
         elif word.text == "see" and last.tag in ",<;:" and following.tag == "E":
             chunk.tag = "j"
         elif word.text in ("there", "here") and _takes_place(settled) and following.tag != "p":
@@ -51,7 +53,7 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
         elif word.verb_tag and tag not in "bh" and _is_verb(chunk, last, following):
             if not (_is_modifier(chunk, settled, following) or _is_described(text, chunk, settled)):
                 chunk.tag = word.verb_tag
-        elif tag == "x" and not word.verb_tag and _must_be_verb(text, chunk, last, settled):
+        elif tag == "x" and not word.verb_tag and _must_be_verb(last):
             chunk.tag, chunk.word = "V", _SOME_VERB
         elif tag == "a" and last.tag in "ds" and last.word.text != "this":
             chunk.tag = "x"
@@ -59,9 +61,9 @@ def settle_tags(text: str, chunks: list[Chunk], lexicon: Lexicon, own_noun: str)
             chunk.tag = "a"
         elif tag == "d" and word.text == "all" and following.tag == "o":
             chunk.tag, chunk.word = "k", lexicon.words["rest"]
-        if last.word.text == "this" and last.tag == "d" and chunk.tag not in NOUNS + "a":
+        if last.tag == "d" and last.word.text == "this" and chunk.tag not in NOUNS + "a":
             last.tag = "E"
-        if word.text == "this" and following is _EDGE:
+        if following is EDGE and word.text == "this":
             chunk.tag = "E"
         if tag == "T" and last.tag in "ds" and following.tag in NOUNS:
             chunk.tag = "x"  # "the 2011 takeover"
@@ -82,7 +84,7 @@ def _is_job(text: str, chunk: Chunk, settled: list[Chunk], preposition: str) -> 
 
 def _takes_place(settled: list[Chunk]) -> bool:
     """Whether a "there" that comes next is where something is done: "works there", "runs sales there"."""
-    chunk = next((each for each in reversed(settled[-3:]) if each.tag != "x"), _EDGE)
+    chunk = next((each for each in reversed(settled[-3:]) if each.tag != "x"), EDGE)
     cues = [cue for cue in chunk.word.verb_cues + chunk.word.noun_cues if cue.takes_object or chunk is settled[-1]]
     return chunk.tag != "b" and any("at" in cue.prepositions and cue.kind != "state" for cue in cues)
 
@@ -100,7 +102,7 @@ def _is_modifier(verb: Chunk, settled: list[Chunk], following: Chunk) -> bool:
         return following.tag == "R" and not following.word.is_plural and not is_action
     if not verb.word.form & _PAST or following.tag not in NOUNS:
         return False
-    opener = next((each for each in reversed(settled[-4:]) if each.tag != "x"), _EDGE)
+    opener = next((each for each in reversed(settled[-4:]) if each.tag != "x"), EDGE)
     if not settled:
         return following.tag == "R" and "plan" in verb.word.marks  # "Proposed owner"
     is_adverbial = settled[-1].tag == "x" and settled[-1].word.tag == "a"
@@ -176,11 +178,14 @@ def _is_verb(chunk: Chunk, last: Chunk, following: Chunk) -> bool:
     return last.tag in "n,;:t" or last.word.lemma == "help"
 
 
-def _must_be_verb(text: str, chunk: Chunk, last: Chunk, settled: list[Chunk]) -> bool:
-    """Whether an unknown word stands where only a verb can."""
-    if last.tag == "m" or last.word.text in _SUBJECT_PRONOUNS:
-        return True
-    if text[chunk.end - 1] != "s" or last.tag not in "ECw" or chunk.word is not NO_WORD:
+def _must_be_verb(last: Chunk) -> bool:
+    """Whether only a verb can come next."""
+    return last.tag == "m" or last.word.text in _SUBJECT_PRONOUNS
+
+
+def _is_third_person(text: str, chunk: Chunk, last: Chunk, settled: list[Chunk]) -> bool:
+    """Whether an unknown word after a name or "who" is its verb."""
+    if text[chunk.end - 1] != "s":
         return False
     before = next((each.tag for each in reversed(settled[-4:]) if each is not last and each.tag != "a"), ";")
     return last.tag == "w" or before not in VERBS + "oyztpb"
@@ -188,16 +193,17 @@ def _must_be_verb(text: str, chunk: Chunk, last: Chunk, settled: list[Chunk]) ->
 
 def _with_descriptions(text: str, chunks: list[Chunk], own_noun: str) -> list[Chunk]:
     """Make "the company" one chunk, which refers back as a pronoun does."""
-    merged: list[Chunk] = []
-    for chunk, following in pairwise([*chunks, _EDGE]):
-        ends_phrase = chunk.tag in "xkR" and (following.tag not in _GOES_ON or "pronoun" in following.word.marks)
-        if ends_phrase and chunk.tag in "xR" and not chunk.word.types and text[chunk.start : chunk.end] == own_noun:
-            if merged and merged[-1].word.text in ("the", "this"):
-                chunk = Chunk("E", merged.pop().start, chunk.end, _THIS)
-        elif ends_phrase and chunk.word.types and chunk.tag in "kR":
-            size = 2 if len(merged) > 1 and "emphatic" in merged[-1].word.marks else 1
-            if merged and merged[-size].tag == "d" and merged[-size].word.text in ("the", "this"):
-                chunk = Chunk("E", merged[-size].start, chunk.end, chunk.word)
-                del merged[-size:]
-        merged.append(chunk)
-    return merged
+    padded, merged = [*chunks, EDGE, EDGE, EDGE], 0
+    for at in [at for at, chunk in enumerate(chunks) if chunk.word.text in ("the", "this")]:
+        size = 3 if "emphatic" in padded[at + 1].word.marks else 2
+        opener, noun, following = padded[at], padded[at + size - 1], padded[at + size]
+        if following.tag in _GOES_ON and "pronoun" not in following.word.marks:
+            continue
+        if noun.word.types:
+            word = noun.word if noun.tag in "kR" and opener.tag == "d" else None
+        else:
+            word = _THIS if noun.tag in "xR" and text[noun.start : noun.end] == own_noun else None
+        if word:
+            chunks[at - merged : at - merged + size] = [Chunk("E", opener.start, noun.end, word)]
+            merged += size - 1
+    return chunks

@@ -1,7 +1,8 @@
 """When a statement holds, going by its dates, its tense and its verbs of joining and leaving."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from extractors.dates import MONTHS, Tenure, find_dates, read_tenure
 from extractors.prose.clauses import Clause, Kind, Parse, Tense
@@ -17,7 +18,7 @@ _UNTIL_CLAUSE = re.compile(r"[^,;cwrn]{0,8}(c)[^,;cwrnT]{0,8}(T?)")
 _REFERS_BACK = re.compile(r"then|point|same")
 
 
-class Timing(NamedTuple):
+class Timing(Struct, frozen=True, gc=False):
     tenure: Tenure
     is_inferred: bool = False  # it is past only as far as a tense suggests
 
@@ -126,15 +127,21 @@ class Timer:
             return []
         start = min(clause.start, self._site.start) if clause else self._site.start
         found = _FRONTED.search(self._parse.tags, max(0, start - 16), start)
-        if found and self._parse.tag(found.start(1) - 1) == "," and not _REFERS_BACK.search(self._text(found.start(1))):
+        if (
+            found
+            and self._parse.tags[found.start(1) - 1] == ","
+            and not _REFERS_BACK.search(self._text(found.start(1)))
+        ):
             found = found if clause is self._parse.clauses[0] or clause is None else None
         found = found or _WHEN.search(self._parse.tags, max(0, start - 3), start)
         return [found.start(1)] if found else []
 
     def _marks(self) -> set[str]:
         parse, site, clause = self._parse, self._site, self._clause
+        if parse.marks.isdisjoint(("former", "current", "over")):
+            return {"former"} if self._is_used_to() else set()
         start = site.start
-        while parse.tag(start - 1) in "ad":
+        while parse.tags[start - 1] in "ad":
             start -= 1
         marks = marks_between(parse, start, site.at)
         if clause:
@@ -165,7 +172,7 @@ class Timer:
         if verb is None or (verb.verb > site.at and parse.tags[verb.verb] != "G" and verb.verb != self._last):
             return Change.NONE
         word = parse.chunks[verb.verb].word
-        is_purpose = verb is clause.governor and parse.tag(clause.group - 1) == "t" and word.lemma != "cease"
+        is_purpose = verb is clause.governor and parse.tags[clause.group - 1] == "t" and word.lemma != "cease"
         if "stopping" in word.marks and not is_purpose:
             return Change.ENDS
         starts = "beginning" in word.marks or (is_purpose and word.lemma not in ("use", "continue"))

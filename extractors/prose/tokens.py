@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, compress, count, pairwise
 
@@ -15,9 +16,9 @@ _INNER = r"""!?:"'`´“”‘’„«»{}<>*_#&."""  # marks that stay in a wor
 _LETTER = rf"[^\s{_INNER},;()\[\]/–—→…+%$€£-]"
 _JOINT = rf"(?:[{_INNER}+%$€£]{{1,3}}(?<!\.\.)|(?<=\d),)"
 _TOKEN = re.compile(
-    rf"""(
+    rf"""\s*+(?:
         [A-Za-z]++(?=[ ,]|$)  # most are this plain
-      | {_CLITIC} | --+ | \.\.+ | [=§¥]
+      | [,()] | {_CLITIC} | --+ | \.\.+ | [=§¥]
       | \w{{2,8}}://\S*[^\s{_INNER},;()\[\]]
       | (?:{_ABBREVIATION})\.(?![\w.])
       | [Ee]x(?=-) | (?<=\b[Ee]x)-
@@ -35,22 +36,21 @@ class Tokenizer:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._phrases: dict[tuple[str, str], list[list[str]]] = defaultdict(list)  # by their first two tokens
-        phrases = [_TOKEN.findall(text) for text in lexicon.words if not text.isalpha()]
+        phrases = [list(map(str.lstrip, _TOKEN.findall(text))) for text in lexicon.words if not text.isalpha()]
         for phrase in sorted(phrases, key=len):
             if len(phrase) > 1:
                 self._phrases[phrase[0], phrase[1]].append(phrase)
 
-    def spans(self, text: str) -> "zip[tuple[str, int, int, int]]":
-        """For each token: its text, its start, its end, and the end of the longest phrase that starts with it."""
-        pieces = _TOKEN.split(text.removesuffix("."))  # or "Series A." would end in an initial
-        tokens, offsets = pieces[1::2], list(accumulate(map(len, pieces)))
-        ends, phrase_ends = offsets[1::2], offsets[1::2]
-        lowered = list(map(str.lower, tokens))
+    def tokens(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Each token with its end, and the end of the longest phrase that starts with it."""
+        spaced = _TOKEN.findall(text.removesuffix(".").rstrip())  # or "Series A." would end in an initial
+        tokens, ends = list(map(str.lstrip, spaced)), list(accumulate(map(len, spaced)))
+        lowered, phrase_ends = list(map(str.lower, tokens)), ends.copy()
         for at in compress(count(), map(self._phrases.__contains__, pairwise(lowered))):
             for phrase in self._phrases[lowered[at], lowered[at + 1]]:
                 if lowered[at : at + len(phrase)] == phrase:
                     phrase_ends[at] = ends[at + len(phrase) - 1]
-        return zip(tokens, offsets[::2], ends, phrase_ends, strict=False)
+        return zip(tokens, ends, phrase_ends, strict=True)
 
 
 @lru_cache(maxsize=8)

@@ -12,7 +12,7 @@ from extractors.passages import one_line
 from extractors.schema import DEFAULT_TYPE
 from extractors.structure.fields import meanings_of_field
 from extractors.structure.labels import label_key, meanings, subject_types
-from extractors.structure.ledger import Ledger, ref_to
+from extractors.structure.ledger import Ledger
 from extractors.structure.lines import Labelled, Labels, find_labelled, find_loosely_labelled
 from extractors.structure.lists import read_listed
 from extractors.structure.notes import ambiguous_date
@@ -105,7 +105,7 @@ class Body:
         part, is_listed = placed.part, placed.section.key in WORDING.relation_headings
         if part.kind is Kind.PARAGRAPH and not (is_listed or "_" in part.text or "not " in part.text[:200]):
             return False
-        start, subject = 0, placed.holder or ref_to(placed.node)
+        start, subject = 0, placed.holder or placed.node.ref
         for text in part.text.split("\n", _MOST_STATEMENT_LINES):
             line = part if len(text) == len(part.text) else part.cut(start, start + len(text))
             start += len(text) + 1
@@ -120,7 +120,7 @@ class Body:
         """What a label in this place describes. None if that is a task, or something else with no page."""
         whole, heading = placed.whole, placed.section.heading
         if placed.node.anchor:
-            return ref_to(placed.node)
+            return placed.node.ref
         if whole.done is not None or placed.section.lists_work:
             return None
         if whole.kind is Kind.ITEM and whole.opening_link and found.value.line == whole.line:
@@ -208,7 +208,7 @@ class Body:
     def _place_entry(self, placed: Placed) -> None:
         """Tie a decision to the meeting that lists it. Only a link that is all of its item needs no known type."""
         ledger, said = self._ledger, one_line(placed.whole.text)
-        decisions = [ref_to(placed.node)] if placed.opens_entry else []
+        decisions = [placed.node.ref] if placed.opens_entry else []
         for name, relation in ledger.schema.relations.items():
             if relation.places_entries and ledger.page.type in relation.targets:
                 for position, ref in enumerate(decisions + placed.decided):
@@ -223,7 +223,7 @@ class Body:
         part = part.without(part.struck)
         links = [link for link in part.links if link.ref is not ELSEWHERE]
         is_item = placed.whole.kind is not Kind.PARAGRAPH
-        heading = placed.section.heading.text
+        heading = one_line(placed.section.heading.text)
         self.blocks.append(Block(part.without_code(), part.line, links, placed.node, heading, placed.date, is_item))
 
 

@@ -8,17 +8,17 @@ from extractors.blocks import Link
 from extractors.links import ELSEWHERE, destination_ref
 from extractors.markdown import Part
 from extractors.model import Form, Ref
-from extractors.numbers import CITATION
+from extractors.numbers import CITATION, digit_shapes
 
 _ADDRESS = re.compile(r"https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]")
 # Starts at the digit, which the engine finds much faster than it tries each series at each letter.
-_HINT = re.compile(r"[0-9](?:(?<=[RCDP#].)|(?<=[RCDP][\W_].)|(?<=dr.|fc.|o\..)|(?<=dr..|fc..|o\. .))")
+_HINT = re.compile(rb"0(?:(?<=[RCDP#].)|(?<=[RCDP][\W_].)|(?<=dr.|fc.|o\..)|(?<=dr..|fc..|o\. .))")
 _MORE_NUMBERS = re.compile(r"(?:,? and |, | & )(0\d{2,5})\b")
 
 
 def may_cite(text: str) -> bool:
     """A quick test that spares most pages the search."""
-    return "://" in text or _HINT.search(text) is not None
+    return "://" in text or _HINT.search(digit_shapes(text)) is not None
 
 
 def link_citations(part: Part) -> None:

@@ -141,7 +141,7 @@ def linked_entries(part: Part, kind: str, schema: Schema) -> tuple[list[Ref], bo
     for link in part.links[:20]:
         if link.ref is ELSEWHERE or _SPEAKS_OF_ANOTHER.search(text[max(0, link.start - 60) : link.start]):
             continue
-        folder = schema.type_named(link.ref.name.rpartition("/")[0].rpartition("/")[2])
+        folder = schema.type_named(link.ref.folder)
         if folder not in (None, kind):
             continue
         is_page = folder == kind or (link.ref.form is not Form.NUMBER and path_number(link.ref.name) is not None)

@@ -30,10 +30,6 @@ _UNDECLARED = Relation(can_end=True)
 _PREDECESSOR = re.compile(rf"\b(?:previously|formerly|was|(?:took|taking) over from):? (?:the )?({LINK}+)", re.I)
 
 
-def ref_to(node: Node) -> Ref:
-    return Ref(Form.SELF, "", node.anchor) if node.anchor else THIS_PAGE
-
-
 class Ledger:
     """The structured claims of one page, and its warnings."""
 

@@ -3,7 +3,7 @@
 from extractors.markdown import Kind, Part
 from extractors.passages import one_line
 from extractors.structure.labels import grouped, meanings
-from extractors.structure.ledger import Ledger, ref_to
+from extractors.structure.ledger import Ledger
 from extractors.structure.lines import Labelled
 from extractors.structure.outline import Placed
 from extractors.structure.records import read_record_statements
@@ -35,7 +35,7 @@ def read_listed(placed: Placed, labelled: list[Labelled], ledger: Ledger) -> boo
     for value in values if placed.date != placed.section.date else ():
         value.note += f"; since {placed.date}"
     said = f"{one_line(label).rstrip(':')}: {placed.whole.text}"
-    ledger.add(ref_to(placed.node), senses, values, part, said, Rule.LIST, placed.section.date)
+    ledger.add(placed.node.ref, senses, values, part, said, Rule.LIST, placed.section.date)
     return takes_all(values, part) and not all(sense.typed for sense in senses)
 
 

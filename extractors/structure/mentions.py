@@ -5,7 +5,6 @@ from extractors.markdown import Part
 from extractors.model import Claim, Node, Ref, Strength
 from extractors.passages import sentence_at
 from extractors.schema import UNTYPED
-from extractors.structure.ledger import ref_to
 from extractors.structure.outline import Placed
 from extractors.structure.rules import Rule
 
@@ -26,5 +25,5 @@ def mention_claims(page: Node, fields: list[Part], outline: list[Placed]) -> lis
                     line += part.text.count("\n", counted, link.start)
                     counted = link.start
                     said = sentence_at(whole.text) if whole.cells else sentence_at(part.text, link.start, link.end)
-                    claims[key] = Claim(ref_to(node), UNTYPED, link.ref, line, said, Rule.LINK, Strength.HINT)
+                    claims[key] = Claim(node.ref, UNTYPED, link.ref, line, said, Rule.LINK, Strength.HINT)
     return list(claims.values())

@@ -12,7 +12,7 @@ from extractors.markdown import Part
 from extractors.model import Claim, Form, Node, Ref, Strength
 from extractors.numbers import cited_number, path_number
 from extractors.passages import one_line, sentence_span
-from extractors.structure.ledger import Ledger, ref_to
+from extractors.structure.ledger import Ledger
 from extractors.structure.notes import LINK
 from extractors.structure.rules import Rule
 from extractors.structure.values import masked
@@ -123,7 +123,7 @@ class _Reader:
         self, part: Part, text: str, node: Node, ledger: Ledger, is_status: bool, unspoken: Ref | None
     ) -> None:
         self.part, self.text, self.node, self.ledger, self.is_status = part, text, node, ledger, is_status
-        self.own = unspoken or ref_to(node)
+        self.own = unspoken or node.ref
         self.starts = [link.start for link in part.links]
         self.line, self.counted = part.line, 0
         declared = ledger.schema.types.get(node.type)
@@ -132,7 +132,7 @@ class _Reader:
     def read(self, cue: re.Match[str]) -> None:
         relation, kind = _CUES[(cue.lastindex or 1) - 1]
         is_passive, is_plain = not kind.endswith("active"), kind.startswith("plain")
-        objects = [ref_to(self.node)] if kind == "by_this" else self.objects(cue.end(), is_passive, is_plain)
+        objects = [self.node.ref] if kind == "by_this" else self.objects(cue.end(), is_passive, is_plain)
         if not objects or relation not in self.ledger.schema.relations:
             return
         first, last = sentence_span(self.part.text, cue.start(), cue.end())
@@ -200,7 +200,7 @@ class _Reader:
 
     def objects(self, position: int, is_passive: bool, is_plain: bool) -> list[Ref]:
         if _THIS_OBJECT.match(self.text, position) or (self.is_status and _IT.match(self.text, position)):
-            return [ref_to(self.node)]
+            return [self.node.ref]
         if _THAT_OBJECT.match(self.text, position):
             near = self.part.links[bisect_left(self.starts, position - 2 * _REACH) : bisect_left(self.starts, position)]
             records = {link.ref for link in near if is_record(link.ref)}

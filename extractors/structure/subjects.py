@@ -24,7 +24,7 @@ def subject_claims(page: Node, blocks: list[Block], schema: Schema) -> list[Clai
     named = [(block, link) for block, link in first.values() if f" {name_words(_label(block, link))} " in title]
     claims = [_claim(block, link, Rule.MEETING_TITLE) for block, link in named]
     # Only a link's folder can tell here that it is not to somebody who came.
-    kinds = {name: schema.type_named(name.rpartition("/")[0].rpartition("/")[2]) for name in first}
+    kinds = {name: schema.type_named(link.ref.folder) for name, (_, link) in first.items()}
     possible = [first[name] for name, kind in kinds.items() if kind in WORDING.subjects.types]
     if len(possible) == 1 and possible[0] not in named and None not in kinds.values():
         block, link = possible[0]

@@ -5,7 +5,7 @@ import re
 from extractors.markdown import Part
 from extractors.model import Node, Ref
 from extractors.structure.labels import Meaning, label_key, meanings, subject_types
-from extractors.structure.ledger import Ledger, ref_to
+from extractors.structure.ledger import Ledger
 from extractors.structure.rules import Rule
 from extractors.structure.values import read_values
 from extractors.structure.wording import WORDING
@@ -60,7 +60,7 @@ class Table:
 
     def read(self, row: Part) -> bool:
         """Claim what the row states. Returns whether it stated anything."""
-        ledger, cells, page = self._ledger, row.cells, ref_to(self._node)
+        ledger, cells, page = self._ledger, row.cells, self._node.ref
         if not (self._of_page or self._of_row):
             return False
         count, note = len(ledger.claims), self._note(cells)

@@ -49,3 +49,22 @@ def test_time_grows_with_the_text(claims, piece):
 
     cost(100)
     assert cost(12_000) < 12 * max(cost(3_000), 0.02)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lambda size: "## " + "word " * size + "\n" + "- [[Oren]] spoke.\n" * size,
+        lambda size: "".join(f"- 2020-01-02: [[Q{at}]] hired her.\n- 2021-01-02: Resigned.\n" for at in range(size)),
+    ],
+    ids=["long heading", "unsaid employers"],
+)
+def test_time_grows_with_the_page(claims, page):
+    def cost(size):
+        started = time.process_time()
+        for kind in ("meeting", "person"):
+            claims(page(size), kind)
+        return time.process_time() - started
+
+    cost(10)
+    assert cost(2_000) < 8 * max(cost(500), 0.05)

@@ -24,12 +24,12 @@ TOKENIZER = tokenizer_for(lexicon_for(load_schema()))
     ],
 )
 def test_tokens(text, tokens):
-    assert [text[start:end] for _, start, end, _ in TOKENIZER.spans(text)] == tokens.split()
+    assert [text[end - len(token) : end] for token, end, _ in TOKENIZER.tokens(text)] == tokens.split()
 
 
 @pytest.mark.parametrize("text", ["Chief Executive Officer", "chief\nexecutive  officer"])
 def test_the_longest_phrase_is_found_in_any_case_and_across_lines(text):
-    *_, phrase_end = next(TOKENIZER.spans(f"{text} of it"))
+    *_, phrase_end = next(TOKENIZER.tokens(f"{text} of it"))
     assert phrase_end == len(text)
 
 
