@@ -1,9 +1,10 @@
 """Following steps from some pages, and keeping one path that proves each page reached."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from operator import attrgetter
+from operator import attrgetter, itemgetter
+from typing import Any
 
 from msgspec import Struct
 
@@ -12,11 +13,16 @@ from graphsvc.errors import LimitExceeded
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow, Triple
 from graphsvc.records import Edge, Evidence
+from graphsvc.retrieval.rows import fetch_rows
 from graphsvc.retrieval.walk_steps import Hop, Move, Repeat
 
 MAX_WALK_EDGES = 500_000
 MAX_WALK_SECONDS = 5
+_BATCH = 16  # visits whose edges are read together, unless they have more than...
+_BATCH_EDGES = 1000
 _order = attrgetter("depth", "slug")
+_by_slug = itemgetter(3, 2, 1)
+_Rows = list[list[Any]]
 
 
 class Answer(Struct, omit_defaults=True, gc=False):
@@ -101,40 +107,52 @@ class Walker:
     def _cross(
         self, frontier: list[Visit], hop: Hop, seen: set[int], until: int | None
     ) -> tuple[list[Visit], list[Visit]]:
-        """The unseen pages one edge away, which are then seen, and the visits from which no edge leads."""
-        execute, query = self._graph.db.execute, _hop_query(hop.moves, hop.when.sql())
-        arrivals: dict[int, tuple[Visit, Triple]] = {}
-        stuck = []
-        for visit in sorted(frontier, key=_order):
-            room = (MAX_WALK_EDGES if until is None else until) - self._followed
-            # A catalogue links to everything, so a path through one would say nothing.
-            passable = visit.role == Role.CONTENT or not visit.depth
-            rows = list(execute(f"{query} LIMIT ?2", (visit.id, room + 1))) if passable else []
-            if not rows:
-                stuck.append(visit)
-                continue
-            if cut := until is not None and len(rows) > room:
-                first = f"SELECT hop.* FROM ({query}) AS hop CROSS JOIN nodes ON id = far ORDER BY slug, 2, 3 LIMIT ?2"
-                rows = list(execute(first, (visit.id, room)))
+        """The unseen pages one edge away, which are then seen, and for `!` the visits from which no edge leads."""
+        ordered = sorted(frontier, key=_order)
+        # A catalogue links to everything, so a path through one would say nothing.
+        passable = [visit for visit in ordered if visit.role == Role.CONTENT or not visit.depth]
+        stuck = [visit for visit in ordered if visit.role != Role.CONTENT and visit.depth]
+        arrivals = []
+        for visits, rows in self._follow(passable, hop, until):
             self._spend(len(rows))
-            for far, relation, forward in rows:
+            if hop.repeat is Repeat.TO_END and (rows or not self.stopped):
+                leading = {row[0] for row in rows}
+                stuck += [visit for at, visit in enumerate(visits) if at not in leading]
+            for at, move, relation, slug, far, kind, role in rows:
+                near = visits[at]
                 if far not in seen:
                     seen.add(far)
-                    arrivals[far] = visit, (visit.id, relation, far) if forward else (far, relation, visit.id)
-            if cut:
-                self.stopped = True
-                break
-        return self._visits(arrivals), stuck
+                    edge = (near.id, relation, far) if hop.moves[move].forward else (far, relation, near.id)
+                    arrivals.append(Visit(slug, far, kind, role, near, edge, near.depth + 1))
+        return arrivals, stuck
 
-    def _visits(self, arrivals: dict[int, tuple[Visit, Triple]]) -> list[Visit]:
-        visits = []
-        for slug, node, kind, role in self._graph.db.execute(
-            "SELECT slug, nodes.id, nodes.type, role FROM json_each(?) CROSS JOIN nodes ON nodes.id = value",
-            (json_list(arrivals),),
-        ):
-            before, edge = arrivals[node]
-            visits.append(Visit(slug, node, kind, role, before, edge, before.depth + 1))
-        return visits
+    def _follow(self, frontier: list[Visit], hop: Hop, until: int | None) -> Iterator[tuple[list[Visit], _Rows]]:
+        """Some visits at a time, with their edges in an order that does not depend on ids."""
+        select = _hop_query(hop.moves, hop.when.sql())
+        for start in range(0, len(frontier), _BATCH):
+            batch = frontier[start : start + _BATCH]
+            if len(batch) > 1:
+                room = min(self._room(until), _BATCH_EDGES)
+                if len(rows := self._edges(batch, select, room + 1)) <= room:
+                    yield batch, sorted(rows)
+                    continue
+            for visit in batch:
+                room = self._room(until)
+                rows = self._edges([visit], select, room + 1)
+                if until is not None and len(rows) > room:
+                    self.stopped = True
+                    first = self._edges([visit], f"SELECT * FROM ({select}) ORDER BY slug, relation, move", room)
+                    yield [visit], sorted(first, key=_by_slug)
+                    return
+                yield [visit], sorted(rows)
+
+    def _edges(self, visits: list[Visit], select: str, limit: int) -> _Rows:
+        ids = json_list([visit.id for visit in visits])
+        select += " LIMIT +?2"  # with a bare parameter there, SQLite would compile the statement again for each call
+        return fetch_rows(self._graph, "at, move, relation, slug, far, type, role", select, (ids, limit))
+
+    def _room(self, until: int | None) -> int:
+        return (MAX_WALK_EDGES if until is None else until) - self._followed
 
     def _spend(self, edges: int) -> None:
         self._followed += edges
@@ -147,24 +165,27 @@ class Walker:
 
 def prove(graph: Graph, paths: Sequence[tuple[int, list[Triple]]]) -> list[Answer]:
     """The answers for these nodes, with the periods and sentences of each edge on their paths."""
-    labels = graph.db.execute(
-        "SELECT slug, title, nodes.type FROM json_each(?) CROSS JOIN nodes ON nodes.id = value",
-        (json_list(node for node, _ in paths),),
-    )
+    if not paths:
+        return []
+    select = "SELECT key, slug, title, nodes.type FROM json_each(?) CROSS JOIN nodes ON nodes.id = value"
+    labels = sorted(fetch_rows(graph, "key, slug, title, type", select, (json_list(node for node, _ in paths),)))
     edges = graph.edges({triple for _, path in paths for triple in path})
     return [
         Answer(slug, title, kind, [edges[triple] for triple in path])
-        for (slug, title, kind), (_, path) in zip(labels, paths, strict=True)
+        for (_, slug, title, kind), (_, path) in zip(labels, paths, strict=True)
     ]
 
 
 @lru_cache(maxsize=1024)
 def _hop_query(moves: tuple[Move, ...], when: str) -> str:
-    """Rows come by move and then by relation, so the edge that proves a page does not depend on ids."""
     selects = []
-    for relation, forward in moves:
+    for position, (relation, forward) in enumerate(moves):
         near, far = ("source", "target") if forward else ("target", "source")
         # A relation's name is safe to inline: it has been checked.
-        typed = f" AND type = '{relation}'" if relation else ""
-        selects.append(f"SELECT {far} AS far, type, {int(forward)} FROM edges WHERE {near} = ?1{typed} AND {when}")
+        typed = f" AND edges.type = '{relation}'" if relation else ""
+        selects.append(
+            f"SELECT key AS at, {position} AS move, edges.type AS relation, slug, {far} AS far, nodes.type, role"
+            f" FROM json_each(?1) CROSS JOIN edges ON {near} = value{typed} AND {when}"
+            f" CROSS JOIN nodes ON nodes.id = {far}"
+        )
     return " UNION ALL ".join(selects)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,9 +12,12 @@ from msgspec import Struct
 from graphsvc.errors import InvalidInput, LimitExceeded
 from graphsvc.index.graph import Graph
 from graphsvc.index.when import When
+from graphsvc.retrieval.ranges import time_of
+from graphsvc.retrieval.rows import fetch_rows
 
 MAX_STEPS = 8
 _MAX_MOVES = 16
+_SHORT_STEP = 200  # a longer one is not kept in memory
 _MOVE = re.compile(r"(<>|<|>)(\w*)")
 
 
@@ -36,7 +40,12 @@ class Move(NamedTuple):
 
     @property
     def reversed(self) -> "Move":
-        return Move(self.relation, not self.forward)
+        return _reversed(self)
+
+
+@lru_cache(maxsize=1024)
+def _reversed(move: Move) -> Move:
+    return Move(move.relation, not move.forward)
 
 
 class Repeat(StrEnum):
@@ -57,7 +66,7 @@ class Hop(NamedTuple):
 def read_steps(graph: Graph, steps: Sequence[str | Step], when: str, field: str = "steps") -> list[Hop]:
     if len(steps) > MAX_STEPS:
         raise LimitExceeded(f"{field}: a walk has at most {MAX_STEPS} steps, not {len(steps)}. Repeat one with +.")
-    default = When(when)
+    default = time_of(when)
     return [
         _read_step(graph, Step(step) if isinstance(step, str) else step, default, f"{field}[{position}]")
         for position, step in enumerate(steps)
@@ -65,10 +74,8 @@ def read_steps(graph: Graph, steps: Sequence[str | Step], when: str, field: str 
 
 
 def check_relation(graph: Graph, relation: str, field: str) -> None:
-    if relation not in graph.schema.relations:
-        used = {name for (name,) in graph.db.execute("SELECT DISTINCT type FROM signatures")}
-        if relation not in used:
-            raise _unknown(field, "relation", relation, used.union(graph.schema.relations))
+    if relation not in graph.schema.relations and relation not in (used := _relations_in_use(graph)):
+        raise _unknown(field, "relation", relation, {*used, *graph.schema.relations})
 
 
 def check_type(graph: Graph, name: str, field: str) -> None:
@@ -76,18 +83,36 @@ def check_type(graph: Graph, name: str, field: str) -> None:
         raise _unknown(field, "type", name, {*used, *graph.schema.types})
 
 
-def types_in_use(graph: Graph) -> list[str]:
+def types_in_use(graph: Graph) -> frozenset[str]:
     """Skips through the index, so the cost follows the number of types and not of pages."""
-    rows = graph.db.execute(
+    select = (
         "WITH RECURSIVE used(type) AS (SELECT min(type) FROM nodes UNION ALL"
         " SELECT (SELECT min(type) FROM nodes WHERE nodes.type > used.type) FROM used WHERE type IS NOT NULL)"
         " SELECT type FROM used WHERE type IS NOT NULL"
     )
-    return [name for (name,) in rows]
+    return graph.cached("types", graph.names_generation, lambda: _types(graph, select))
+
+
+def _relations_in_use(graph: Graph) -> frozenset[str]:
+    return graph.cached("relations", graph.generation, lambda: _types(graph, "SELECT DISTINCT type FROM signatures"))
+
+
+def _types(graph: Graph, select: str) -> frozenset[str]:
+    return frozenset(name for (name,) in fetch_rows(graph, "type", select, ()))
 
 
 def _read_step(graph: Graph, step: Step, default: When, field: str) -> Hop:
-    text = step.step.strip()
+    moves, repeat = (_parse_short if len(step.step) < _SHORT_STEP else _parse)(step.step, field)
+    for move in moves:
+        if move.relation:
+            check_relation(graph, move.relation, field)
+    if step.type is not None:
+        check_type(graph, step.type, f"{field}.type")
+    return Hop(moves, default if step.when is None else time_of(step.when), repeat, step.type)
+
+
+def _parse(step: str, field: str) -> tuple[tuple[Move, ...], Repeat]:
+    text = step.strip()
     repeat = Repeat(text[-1]) if text.endswith((Repeat.ANY, Repeat.TO_END)) else Repeat.ONCE
     parts = text.removesuffix(repeat).split("|")
     if len(parts) > _MAX_MOVES:
@@ -96,16 +121,15 @@ def _read_step(graph: Graph, step: Step, default: When, field: str) -> Hop:
     for part in parts:
         if not (match := _MOVE.fullmatch(part.strip())):
             raise InvalidInput(
-                f"{field}: {step.step[:60]!r} is not a step. Write >relation to go along an edge, <relation to go"
+                f"{field}: {step[:60]!r} is not a step. Write >relation to go along an edge, <relation to go"
                 " against it, or <> for any edge either way. Add + to repeat it."
             )
         arrows, relation = match.groups()
-        if relation:
-            check_relation(graph, relation, field)
         moves += [Move(relation, arrow == ">") for arrow in arrows]
-    if step.type is not None:
-        check_type(graph, step.type, f"{field}.type")
-    return Hop(tuple(dict.fromkeys(moves)), default if step.when is None else When(step.when), repeat, step.type)
+    return tuple(dict.fromkeys(moves)), repeat
+
+
+_parse_short = lru_cache(maxsize=1024)(_parse)
 
 
 def _unknown(field: str, kind: str, name: str, known: Collection[str]) -> InvalidInput:

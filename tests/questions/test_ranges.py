@@ -2,7 +2,7 @@ import pytest
 
 from graphsvc.errors import InvalidInput
 from graphsvc.retrieval.planning.plan import Plan
-from graphsvc.retrieval.planning.ranges import During
+from graphsvc.retrieval.ranges import During
 from graphsvc.service.questions import Query, ask
 
 

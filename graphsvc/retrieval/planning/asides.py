@@ -6,6 +6,7 @@ from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.sentence import Sentence
 
 _OPENS_REASON = {"so", "because", "since"}
+_PAUSES = set(",()")
 _STAND_INS = {"one", "ones", "those", "person", "people", "guy", "folks"}
 _PLACING = {"in", "from", "at", "with", "based", "living", "located"}
 
@@ -21,7 +22,7 @@ def stretches_of(sentence: Sentence) -> list[list[int]]:
     stretches: list[list[int]] = []
     for at, word in enumerate(sentence.words):
         inside_name = word.named and sentence.words[at - 1].named and "," not in word.gap
-        paused = (not inside_name and any(each in word.gap for each in ",()")) or word.plain in _OPENS_REASON
+        paused = not (inside_name or _PAUSES.isdisjoint(word.gap)) or sentence.texts[at] in _OPENS_REASON
         if not stretches or paused or word.clause != sentence.words[at - 1].clause:
             stretches.append([])
         stretches[-1].append(at)

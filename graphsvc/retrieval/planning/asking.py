@@ -1,5 +1,7 @@
 """The part of a question that asks: its question word, its clause, and the noun that says what the answers are."""
 
+from msgspec.structs import replace
+
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.english import Mark
@@ -58,7 +60,7 @@ def find_head(sentence: Sentence, cues: list[Cue], mentions: list[Mention], aske
         return None
     same = [cue for cue in cues if (cue.start, cue.end) == (head.start, head.end)]
     senses = tuple(sense for cue in same for sense in cue.senses if sense.noun)
-    return head._replace(senses=senses, namings=tuple(naming for cue in same for naming in cue.namings))
+    return replace(head, senses=senses, namings=tuple(naming for cue in same for naming in cue.namings))
 
 
 def _last_noun(sentence: Sentence, cues: list[Cue], mentions: list[Mention], start: int) -> Cue | None:

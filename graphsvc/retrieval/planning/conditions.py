@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
-from operator import eq
 
 import msgspec
 
@@ -89,7 +87,7 @@ def _akin(term: Word, stem: str) -> bool:
     """As "remotely" is to "remote". A name must match whole."""
     if term.stem == stem or (term.stem in english.LEADING and stem in english.LEADING):
         return True
-    shared = sum(1 for _ in takewhile(bool, map(eq, term.stem, stem)))
+    shared = english.shared_letters(term.stem, stem)
     return not term.capital and shared >= max(4, 0.7 * min(len(term.stem), len(stem)), len(term.stem) - 4)
 
 

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark, verb_of
@@ -10,11 +12,15 @@ from graphsvc.retrieval.planning.lexicon import Lexicon, Naming, Sense, Stems
 from graphsvc.retrieval.planning.words import Word
 
 _MAX_GAP = 3
+_DATING = {Mark.DATE, Mark.NOW}
+_ENDS_OBJECT = english.PREPOSITIONS | english.RELATIVES
 _PLACES = ("in", "at", "during")
+_ACCOMPANIED = {"with", "together", "alongside"}
+_SHARES = {"same", *_ACCOMPANIED, *english.POSSESSIVES}
 _WRONG_PREPOSITION = 0.3
 
 
-class Cue(NamedTuple):
+class Cue(Struct, frozen=True):
     """`words[start:end]` may stand for a relation or a type. `at` is its first content word."""
 
     start: int
@@ -45,12 +51,7 @@ class Cue(NamedTuple):
 def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
     cues: list[Cue] = []
     for at, word in enumerate(words):
-        wished = at > 1 and words[at - 1].plain == "to" and words[at - 2].mark is Mark.PADDING  # "I want to meet"
-        if (
-            word.named
-            or word.mark in (Mark.DATE, Mark.NOW)
-            or (wished and english.SPEAKERS & {each.text for each in words[:at]})
-        ):
+        if word.named or word.mark in _DATING or _is_wished(words, at):
             continue
         if word.function:
             key: Stems = (english.stem("have"),) if word.text in english.HAVE or word.text == "whose" else (word.text,)
@@ -61,16 +62,19 @@ def find_cues(words: list[Word], lexicon: Lexicon) -> list[Cue]:
             continue
         for key, end in _phrases(words, at, lexicon):
             cues += cues_for(words, at, end, lexicon.senses.get(key, []), lexicon.namings.get(key, []))
-        if not any(each.noun for each in lexicon.senses.get((word.stem,), ())):
-            cues += cues_for(words, at, at + 1, _derived(word.stem, lexicon), [])
+        derived = _derived(word.stem, lexicon)
+        if derived and not any(each.noun for each in lexicon.senses.get((word.stem,), ())):
+            cues += cues_for(words, at, at + 1, derived, [])
     # The words of a key such as `home_port` are one step where they stand together.
-    keys = [cue for cue in cues if any(each.unsure and not each.cost for each in cue.senses)]
-    keys = [cue for cue in keys if all(word.content for word in words[cue.start : cue.end])]
-    return [cue for cue in cues if not any(key.mask != cue.mask == key.mask & cue.mask for key in keys)]
+    for whole in [cue for cue in cues if cue.end - cue.start > 1 and _is_key(words, cue)]:
+        cues = [cue for cue in cues if not whole.mask != cue.mask == whole.mask & cue.mask]
+    return cues
 
 
 def with_objects(words: list[Word], cues: list[Cue]) -> list[Cue]:
     """With wider cues that take in a noun for what is shared: "wrote papers with", "editors of their books"."""
+    if not any(word.text in _SHARES for word in words):
+        return cues
     nouns = {cue.start: cue for cue in cues if cue.namings and words[cue.at].content}
     texts = [*(word.plain for word in words), "", "", ""]
     wider = []
@@ -78,28 +82,24 @@ def with_objects(words: list[Word], cues: list[Cue]) -> list[Cue]:
         verbs = tuple(sense for sense in cue.senses if not sense.noun)
         same = texts[cue.end : cue.end + 3] == ["by", "the", "same"]
         noun = nouns.get(cue.end + 3 * same)
-        if noun and verbs and (same or texts[noun.end] in ("with", "together", "alongside")):
-            wider.append(cue._replace(end=noun.end, senses=verbs, namings=()))
+        if noun and verbs and (same or texts[noun.end] in _ACCOMPANIED):
+            wider.append(replace(cue, end=noun.end, senses=verbs, namings=()))
         elif (noun := nouns.get(cue.end + 2)) and cue.senses and texts[cue.end + 1] in english.POSSESSIVES:
-            wider.append(cue._replace(end=noun.end, namings=()))
+            wider.append(replace(cue, end=noun.end, namings=()))
     return cues + wider
 
 
 def with_phases(words: list[Word], cues: list[Cue]) -> list[Cue]:
     """A verb takes in the "stopped" or "began" before it, and is then about one end of a stint."""
-    phased: dict[Cue, Cue] = {}
-    for cue in cues:
+    phased: dict[int, Cue] = {}
+    for position, cue in enumerate(cues):
         before = words[cue.start - 1]
-        if cue.start and cue.verb and english.is_gerund(words[cue.start].text) and not before.named:
-            if before.stem in english.STOPPING:
-                senses = tuple(each._replace(change="ends") for each in cue.senses if not each.noun)
-            elif before.stem in english.STARTING:
-                senses = tuple(each._replace(change="starts") for each in cue.senses if not each.noun)
-            else:
-                continue
-            phased[cue] = cue._replace(start=cue.start - 1, senses=senses, namings=())
+        change = "ends" if before.stem in english.STOPPING else "starts" if before.stem in english.STARTING else None
+        if change and cue.start and cue.verb and english.is_gerund(words[cue.start].text) and not before.named:
+            senses = tuple(replace(each, change=change) for each in cue.senses if not each.noun)
+            phased[position] = replace(cue, start=cue.start - 1, senses=senses, namings=())
     taken = {(cue.start, cue.start + 1) for cue in phased.values()}
-    return [phased.get(cue, cue) for cue in cues if (cue.start, cue.end) not in taken]
+    return [phased.get(position, cue) for position, cue in enumerate(cues) if (cue.start, cue.end) not in taken]
 
 
 def cues_for(
@@ -124,11 +124,22 @@ def cues_for(
             start, stop, cost = fit
             kept, meaning = spans[start, stop], (sense.move, sense.noun, sense.stative, sense.shape, sense.change)
             if meaning not in kept or cost < kept[meaning].cost:
-                kept[meaning] = sense._replace(cost=cost)
+                kept[meaning] = replace(sense, cost=cost)
     return [
         Cue(*span, at, tuple(kept.values()), tuple(namings) if span == (at, end) else (), guessed)
         for span, kept in spans.items()
     ]
+
+
+def _is_key(words: list[Word], cue: Cue) -> bool:
+    named = any(each.unsure and not each.cost for each in cue.senses)
+    return named and all(word.content for word in words[cue.start : cue.end])
+
+
+def _is_wished(words: list[Word], at: int) -> bool:
+    """As the verb of "I want to meet" is."""
+    infinitive = at > 1 and words[at - 2].mark is Mark.PADDING and words[at - 1].plain == "to"
+    return infinitive and any(each.text in english.SPEAKERS for each in words[:at])
 
 
 def _phrases(words: list[Word], at: int, lexicon: Lexicon) -> Iterator[tuple[Stems, int]]:
@@ -157,7 +168,7 @@ def _derived(stem: str, lexicon: Lexicon) -> list[Sense]:
     for start in (0, *range(2, len(verb) - 3)):
         if senses := [sense for sense in lexicon.senses.get((verb[start:],), ()) if _has_agent(sense)]:
             return [
-                each._replace(noun=True, particles=(), cost=each.cost + 0.05 + 0.05 * bool(start)) for each in senses
+                replace(each, noun=True, particles=(), cost=each.cost + 0.05 + 0.05 * bool(start)) for each in senses
             ]
     return []
 
@@ -212,5 +223,5 @@ def _elsewhere(words: list[Word], end: int, particle: str) -> bool:
             if after in english.INTERROGATIVES or (position > end and after is None):
                 return True
             if between and sum(each.content and not each.named for each in between) < 3:
-                return not any(each.plain in english.PREPOSITIONS | english.RELATIVES for each in between)
+                return not any(each.plain in _ENDS_OBJECT for each in between)
     return False

@@ -6,7 +6,7 @@ from graphsvc.index.when import is_date
 from graphsvc.records import Period
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Plan
-from graphsvc.retrieval.planning.ranges import END, check_period, overlaps
+from graphsvc.retrieval.ranges import END, check_period, overlaps
 
 
 def within_dates(graph: Graph, plan: Plan, paths: dict[int, list[Triple]]) -> dict[int, list[Triple]]:

@@ -33,7 +33,7 @@ class Topic:
         self.types = wording.ends.records & wording.ends.used_types
         self._spoken = any(text in english.SPEAKERS and wording.asking(at) for at, text in enumerate(wording.texts))
         noun = next(filter(self._names_decision, wording.nouns), None)
-        settled = [at for at in range(len(wording.words)) if self._settles(at)]
+        settled = [at for at, word in enumerate(wording.words) if word.stem in english.SETTLING and self._settles(at)]
         topical = wording.asks in ("where", "what") and not _ON.isdisjoint(wording.texts)
         obliged = any(text in english.OBLIGING and wording.asking(at) for at, text in enumerate(wording.texts))
         hinted = (wording.current or obliged or (topical and self._spoken)) and not wording.wants_somebody
@@ -81,8 +81,8 @@ class Topic:
         return kinds <= self.types or self._spoken or wording.current
 
     def _settles(self, at: int) -> bool:
-        wording, word = self._wording, self._wording.words[at]
-        settling = word.stem in english.SETTLING and not word.named and not wording.wants_somebody
+        wording = self._wording
+        settling = not wording.words[at].named and not wording.wants_somebody
         return settling and (self._spoken or wording.text_after(at + 1) in _ON)
 
     def _everything(self) -> list[int]:

@@ -4,8 +4,8 @@ from graphsvc.index.graph import Graph
 from graphsvc.index.when import is_date
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Plan
-from graphsvc.retrieval.planning.ranges import THROUGH, limits_of, read_plan_steps
-from graphsvc.retrieval.walk_steps import Hop, Move, Repeat, Step
+from graphsvc.retrieval.ranges import THROUGH, limits_of
+from graphsvc.retrieval.walk_steps import Hop, Move, Repeat, Step, read_steps
 
 _VERBS = {"list": "Find", "count": "Count", "yes_no": "Check"}
 _TIMES = {"now": "", "past": " (formerly)", "ever": " (at any time)"}
@@ -68,7 +68,7 @@ class _Teller:
         return self._steps(self.titles(start, " or "), steps) if steps else self.titles(start, " or ")
 
     def _steps(self, start: str, steps: list[str | Step]) -> str:
-        hops = read_plan_steps(self._graph, steps, self._plan.when)
+        hops = read_steps(self._graph, steps, self._plan.when)
         return ", then ".join(self._hop("that" if position else start, hop) for position, hop in enumerate(hops))
 
     def _hop(self, near: str, hop: Hop) -> str:

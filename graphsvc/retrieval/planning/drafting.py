@@ -1,5 +1,7 @@
 """From the best reading of a question to its plan."""
 
+from msgspec.structs import replace
+
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.lexicon import ASKED, LOOSE
 from graphsvc.retrieval.planning.mentions import CERTAIN, Mention
@@ -32,7 +34,8 @@ class Draft:
         self._tenses = Tenses(wording, reading, [each for each in moments if not self._dates_answers(each)], when)
         self._repeats = self._repeated()
         self._spanning = self._bound(moments)
-        times = {self._when(link) for link in self._links} - {None}
+        self._times = {link: self._when(link) for link in self._links}
+        times = set(self._times.values()) - {None}
         self._plan.when = (times.pop() if len(times) == 1 else None) or self._plan.when
 
     def plan(self) -> Plan | None:
@@ -86,12 +89,12 @@ class Draft:
         mention = chain.mention
         # Beside another condition, "at the board meeting" is any of the meetings so called.
         if self._reading.parts and not chain.bare and mention.type in self._wording.ends.events:
-            mention = mention._replace(several=mention.cost > CERTAIN)
+            mention = replace(mention, several=mention.cost > CERTAIN)
         return Branch(starts_of(self._wording, mention, self._plan), steps)
 
     def _step(self, link: Link) -> str | Step:
         text = f"{link.move}{self._repeats.get(link.at, '')}"
-        when = self._when(link) or ("ever" if self._plan.when == "past" else None)  # a founding never ends
+        when = self._times[link] or ("ever" if self._plan.when == "past" else None)  # a founding never ends
         reached = self._wording.ends.far_types(link.move)
         step = Step(text, None if when == self._plan.when else when, None if reached == {link.only} else link.only)
         return step if step.when or step.type else text

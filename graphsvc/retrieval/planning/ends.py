@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Relation, Schema, load_schema
 from graphsvc.index.graph import Graph
+from graphsvc.retrieval.rows import fetch_rows
 from graphsvc.retrieval.walk_steps import Move, types_in_use
 
 Types = frozenset[str]
@@ -20,19 +21,23 @@ _UNSUITED = 0.6
 class Reach(NamedTuple):
     types: Types
     cost: float  # how far the step strains the schema
-    edges: int
+    attested: bool  # some edge leads from such a page
     unprecedented: bool = False  # neither the declared types nor any edge has such a page at this end
+
+
+Signatures = dict[tuple[str, str, str], int]  # how many edges of a relation join two types
+Reaches = dict[tuple[Move, Types], Reach | None]
 
 
 class Ends:
     """It knows of types and counts only, so that no plan is chosen for having answers."""
 
-    def __init__(self, schema: Schema, signatures: list[tuple[str, str, str, int]], used_types: list[str]) -> None:
+    def __init__(self, schema: Schema, signatures: Signatures, used_types: Types, reaches: Reaches) -> None:
         self.schema = schema
-        self.used_types = frozenset(used_types)
+        self.used_types = used_types
         self.all_types = self.used_types.union(schema.types)
         self._used: defaultdict[Move, defaultdict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
-        for relation, source, target, edges in signatures:
+        for (relation, source, target), edges in signatures.items():
             self._used[Move(relation, True)][source][target] = edges
             self._used[Move(relation, False)][target][source] = edges
         self.used_relations = tuple(sorted({move.relation for move in self._used} - {UNTYPED}))
@@ -44,7 +49,7 @@ class Ends:
             frozenset(name for name, declared in schema.types.items() if word in declared.asks)
             for word in ("somebody", "who", "where")
         )
-        self._reaches: dict[tuple[Move, Types], Reach | None] = {}
+        self._reaches = reaches
         self._unspoken: dict[tuple[Types, Types], list[tuple[Move, Types, float]]] = {}
 
     def relation(self, name: str) -> Relation:
@@ -58,9 +63,10 @@ class Ends:
         return move.relation not in self.schema.relations or self.schema.relations[move.relation].can_end
 
     def reach(self, move: Move, types: Types) -> Reach | None:
-        if (move, types) not in self._reaches:
-            self._reaches[move, types] = self._reach(move, types)
-        return self._reaches[move, types]
+        try:
+            return self._reaches[move, types]
+        except KeyError:
+            return self._reaches.setdefault((move, types), self._reach(move, types))
 
     def leads_anywhere(self, move: Move) -> bool:
         """Whether the schema allows any type at the far end, whatever the edges so far have had there."""
@@ -96,11 +102,11 @@ class Ends:
 
     def _reach(self, move: Move, types: Types) -> Reach | None:
         used = self._edges(move)
-        seen = {far: count for near in types for far, count in used.get(near, {}).items()}
+        seen = frozenset(far for near in types for far in used.get(near, ()))
         declared = self.schema.relations.get(move.relation)
         near, far = _declared_ends(declared, move) if declared else ((), ())
         if seen:
-            return Reach(frozenset(seen).union(far), 0, sum(seen.values()))
+            return Reach(seen.union(far), 0, True)
         if declared is None or (used and not near and self.is_own(move.relation)):
             return None
         cost = _UNUSED_ENDS if used else _UNUSED_RELATION
@@ -108,13 +114,13 @@ class Ends:
             cost += _UNSUITED * types.issubset(declared.prose_excludes)
             usual = frozenset(each for ends in used.values() for each in ends)
             return Reach(
-                frozenset(far) or usual | types, cost + _UNUSED_ENDS, 0, types.isdisjoint(declared.loose_types)
+                frozenset(far) or usual | types, cost + _UNUSED_ENDS, False, types.isdisjoint(declared.loose_types)
             )
         if types.isdisjoint(near):
             if DEFAULT_TYPE not in types:
                 return None
             cost += _UNTYPED_PAGE
-        return Reach(frozenset(far) or self.all_types, cost, 0, types.isdisjoint(near))
+        return Reach(frozenset(far) or self.all_types, cost, False, types.isdisjoint(near))
 
 
 @cache
@@ -124,8 +130,13 @@ def _built_in() -> Schema:
 
 def ends_of(graph: Graph) -> Ends:
     def survey() -> Ends:
-        signatures = graph.db.execute("SELECT type, source_type, target_type, edges FROM signatures WHERE edges > 0")
-        return Ends(graph.schema, list(signatures), types_in_use(graph))
+        rows = fetch_rows(
+            graph, "type, source_type, target_type, edges", "SELECT * FROM signatures WHERE edges > 0", ()
+        )
+        signatures = {(relation, source, target): edges for relation, source, target, edges in rows}
+        types = types_in_use(graph)
+        # Most writes change only the counts, and where a move leads does not depend on those.
+        return Ends(graph.schema, signatures, types, graph.cached("reaches", (frozenset(signatures), types), dict))
 
     return graph.cached("ends", graph.generation, survey)
 

@@ -4,10 +4,12 @@ import re
 import tomllib
 from enum import StrEnum
 from functools import lru_cache
-from importlib.resources import files
+from itertools import takewhile
+from operator import eq
+from pathlib import Path
 from string import ascii_lowercase
 
-_DATA = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
+_DATA = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
 
 
 class Mark(StrEnum):
@@ -68,6 +70,7 @@ def verb_of(noun: str) -> str | None:
     return _trim(noun[:-2]) if len(noun) > 4 and noun.endswith(("er", "or")) else None
 
 
+@lru_cache(maxsize=1 << 12)
 def is_past(word: str) -> bool:
     """Whether this is a past tense or a past participle."""
     return _REGULAR_PAST.fullmatch(word) is not None or (word in _IRREGULAR and not word.endswith("s"))
@@ -87,6 +90,20 @@ def slips_of(word: str) -> set[str]:
     splits = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     changed = {start + letter + end for start, rest in splits for end in (rest, rest[1:]) for letter in (*letters, "")}
     return changed | {start + rest[1] + rest[0] + rest[2:] for start, rest in splits[:-2]}
+
+
+def is_slip(typed: str, meant: str) -> bool:
+    """Whether `meant` is one of the slips of `typed`, without making them all."""
+    if abs(len(typed) - len(meant)) > 1:
+        return False
+    same = shared_letters(typed, meant)
+    one, other = typed[same:], meant[same:]
+    return one[1:] in (other, other[1:]) or one == other[1:] or one[1::-1] + one[2:] == other
+
+
+def shared_letters(one: str, other: str) -> int:
+    """How many two words begin with alike."""
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def _trim(word: str) -> str:
@@ -141,4 +158,4 @@ NEUTRAL_VERBS = _listed(_DATA["classes"]["neutral_verbs"])
 FELLOWS = {role: _listed(nouns) for role, nouns in _DATA["fellows"].items()}
 TWICE = {role: _listed(nouns) for role, nouns in _DATA["twice"].items()}
 NICKNAMES = {name: _listed(forms) for name, forms in _DATA["nicknames"].items()}
-ALIKE = [_listed(group) for group in _DATA["alike"]["groups"]]
+ALIKE = [{word: stem(word) for word in _listed(group)} for group in _DATA["alike"]["groups"]]

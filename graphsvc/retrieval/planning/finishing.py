@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.ends import Types
 from graphsvc.retrieval.planning.english import Mark
@@ -16,6 +18,7 @@ _GUESS_IGNORED = 0.2
 _NO_RETURN = 0.15
 _MISFIT = 1.0
 _PREPOSITION_IGNORED = 0.8
+_BEFORE_PREPOSITION = english.AUXILIARIES | english.SOMEBODY
 
 
 def finish(wording: Wording, reading: Reading) -> Iterator[Option]:
@@ -26,7 +29,7 @@ def finish(wording: Wording, reading: Reading) -> Iterator[Option]:
 
 def _closings(wording: Wording, reading: Reading) -> Iterator[Option]:
     head = wording.head
-    if located := list(_by_location(wording, reading)):
+    if wording.asks == "where" and (located := list(_by_location(wording, reading))):
         yield from (*located, (_MISFIT, reading))
     elif not head:
         for cost, option in ((0, reading), *_by_light_word(wording, reading), *_by_question_word(wording, reading)):
@@ -42,7 +45,7 @@ def _closings(wording: Wording, reading: Reading) -> Iterator[Option]:
 def _by_location(wording: Wording, reading: Reading) -> Iterator[Option]:
     """For "where is the firm that ...?", in a vault that has a relation for places."""
     at = wording.asker or 0
-    if wording.asks != "where" or wording.text_after(at + 1) not in english.BE | {"s"} or reading.is_clause:
+    if wording.text_after(at + 1) not in english.BE | {"s"} or reading.is_clause:
         return
     senses = [sense for cue in wording.cues if cue.at == at for sense in cue.senses if not sense.noun]
     if all(sense.move != link.move for sense in senses for link in reading.links[-1:]):
@@ -61,7 +64,7 @@ def _by_light_word(wording: Wording, reading: Reading) -> Iterator[Option]:
         at, goal = preposition, ends.persons
     else:
         return
-    covered = reading._replace(used=reading.used | 1 << at)
+    covered = replace(reading, used=reading.used | 1 << at)
     for move, types, rarity in ends.unspoken(reading.types, goal):
         if ends.is_own(move.relation):
             back = bool(reading.links) and move == reading.links[-1].move.reversed
@@ -110,7 +113,7 @@ def _opens_with_somebody(wording: Wording) -> bool:
 
 def _to_people(wording: Wording, sense: Sense, types: Types) -> bool:
     reach = wording.ends.reach(sense.move.reversed, types)
-    return reach is not None and reach.edges > 0 and reach.types <= wording.ends.persons
+    return reach is not None and reach.attested and reach.types <= wording.ends.persons
 
 
 def _not_somebody(wording: Wording, types: Types) -> float:
@@ -124,6 +127,6 @@ def _not_somebody(wording: Wording, types: Types) -> float:
 def _ignored_preposition(wording: Wording, reading: Reading) -> int | None:
     """The one in "who is on ...", if the reading has left it out."""
     at = wording.after_word((wording.asker or 0) + 1)
-    while wording.texts[at] in english.AUXILIARIES | english.SOMEBODY:
+    while wording.texts[at] in _BEFORE_PREPOSITION:
         at = wording.after_word(at + 1)
     return at if wording.texts[at] in english.PREPOSITIONS and not reading.covers(at) else None

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.lexicon import ASKED, CLOSE, LOOSE, Naming, Sense, Shape
 from graphsvc.retrieval.planning.readings import Join, Link, Option, Reading
@@ -34,7 +36,7 @@ class Growth:
         if self._inner.links and (end := place.indefinite_object):
             yield from self._as_condition(place, end)
             return
-        if place.touches and self._inner.opens_with_verb and not place.joined:
+        if self._inner.opens_with_verb and place.touches and not place.joined:
             # "Invested money in" says one thing twice.
             again = [each.cost for each in self._cue.senses if each.move == self._inner.links[-1].move.reversed]
             yield from ((cost, self._covered) for cost in sorted(again)[:1])
@@ -78,19 +80,19 @@ class Growth:
                 if last == sense.move.reversed:
                     # "The date of release of X" cannot be two steps, as "the boss of the boss of X" is.
                     yield sense.cost / 2 + strain * (1.5 if self._ends.reach(last, reading.types) else 0.3), reading
-                elif sense.cost <= (LOOSE if titled else ASKED) and reach.edges and not self._cue.namings:
+                elif sense.cost <= (LOOSE if titled else ASKED) and reach.attested and not self._cue.namings:
                     cost = sense.cost + 1.5 * strain + (0 if titled else _ROLE + role_strain)
-                    yield cost, reading._replace(role=Link(sense.move, self._cue.at, reach.types, sense))
+                    yield cost, replace(reading, role=Link(sense.move, self._cue.at, reach.types, sense))
 
     def _as_condition(self, place: Place, end: int) -> Iterator[Option]:
         """With any object at all, a verb picks among its subjects: "which of them has founded a firm?"."""
-        covered = self._inner.covering(self._cue._replace(end=end))
+        covered = self._inner.covering(replace(self._cue, end=end))
         kinds = {each.type for cue in self._wording.nouns if cue.end == end for each in cue.namings}
         for sense in self._cue.senses:
             move = sense.move.reversed if place.by_agent else sense.move
             reach = None if sense.noun else self._ends.reach(move, covered.types)
             if reach and (not kinds or kinds & reach.types):
-                yield sense.cost + reach.cost, covered._replace(role=Link(move, self._cue.at, reach.types, sense))
+                yield sense.cost + reach.cost, replace(covered, role=Link(move, self._cue.at, reach.types, sense))
 
     def _as_step(self, place: Place) -> Iterator[Option]:
         sharing = None if self._inner.returns else place.sharing
@@ -98,7 +100,7 @@ class Growth:
             is_subject, strain = place.as_noun if sense.noun else place.as_verb(sense)
             strain += _VERB_ON_VERB * (is_subject and not sense.noun and not place.on_left and self._inner.is_clause)
             # In "draws a salary from X" the first verb has no noun for an object: the two are one idiom.
-            strain += _VERB_ON_VERB * (not sense.noun and place.touches and self._inner.opens_with_verb)
+            strain += _VERB_ON_VERB * (not sense.noun and self._inner.opens_with_verb and place.touches)
             if sense.noun and place.prepositional and sense.move.relation not in place.prepositional:
                 strain += _OTHER_PREPOSITION
             # In "talks with X present", "with" only opens the phrase that follows.

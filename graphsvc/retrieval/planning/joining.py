@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.readings import Join, Link, Option, Reading
@@ -44,7 +46,7 @@ def _listed(wording: Wording, name: Reading, phrase: Reading, gap: list[str]) ->
     if not origin or not model.links or (origin.start != model.left if leads else origin.end != model.right):
         return
     if wording.ends.reach(model.links[0].move, name.types):
-        echo = name._replace(types=phrase.types, links=model.links)
+        echo = replace(name, types=phrase.types, links=model.links)
         cost = 0.05 * len(model.links) + 0.2 * (origin.type not in name.types)
         yield cost, Reading.joining(_kind_of_list(wording, phrase, gap), echo, phrase, phrase.types)
 
@@ -76,5 +78,5 @@ def _checked(wording: Wording, name: Reading, phrase: Reading) -> Iterator[Optio
 def _tied(wording: Wording, name: Reading, phrase: Reading) -> Iterator[Option]:
     """The name is a second condition whose relation goes unsaid: "what did Ila decide at the offsite?"."""
     for move, types, rarity in wording.ends.unspoken(name.types, phrase.types):
-        tied = name._replace(types=types, links=(Link(move, name.left, types, None),))
+        tied = replace(name, types=types, links=(Link(move, name.left, types, None),))
         yield _UNSPOKEN + rarity, Reading.joining(Join.ALL, tied, phrase, types)

@@ -39,13 +39,9 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
         if not _any_verb_would_do(wording, reading):
             return None
         left.remove(verb)
-    if drops_inner_verb(wording, reading) or len(left) > _tolerance(wording, reading, left):
+    if drops_inner_verb(wording, reading) or (left and len(left) > _tolerance(wording, reading, left)):
         return None
-    required = _conditions(wording, reading, left, light)
-    relations = {link.move.relation for link in reading.all_links}
-    echoes = {cue.at for cue in wording.cues if any(each.move.relation in relations for each in cue.senses)}
-    required = sorted({*required, *_qualifiers(wording, reading, [at for at in left if at not in echoes])})
-    optional = [at for at in left if at not in required and at not in echoes and not _in_verb(wording, reading, at)]
+    required, optional = _sorted_out(wording, reading, left, light) if left else ([], [])
     for link in reading.all_links[-1:]:
         if link.sense and _names_rank(wording, link):
             # No other member is the CEO, but "runs" may mean no more than the relation does.
@@ -53,8 +49,18 @@ def leftovers_of(wording: Wording, reading: Reading) -> Leftovers | None:
     return Leftovers(required, optional)
 
 
+def _sorted_out(wording: Wording, reading: Reading, left: list[int], light: list[int]) -> Leftovers:
+    relations = {link.move.relation for link in reading.all_links}
+    echoes = {cue.at for cue in wording.cues if any(each.move.relation in relations for each in cue.senses)}
+    further = [at for at in left if at not in echoes]
+    required = sorted({*_conditions(wording, reading, left, light), *_qualifiers(wording, reading, further)})
+    return Leftovers(required, [at for at in further if at not in required and not _in_verb(wording, reading, at)])
+
+
 def unread_asides(wording: Wording, reading: Reading) -> list[Aside]:
     """Those that come after the question has begun, and of which nothing was read."""
+    if len(wording.stretches) < 2:
+        return []
     in_play = set(_in_play(wording, reading))
     first = min((at for at in in_play if reading.covers(at)), default=len(wording.words))
     unread = [each for each in wording.stretches if each[0] > first and in_play.isdisjoint(each)]
@@ -68,6 +74,9 @@ def unread_asides(wording: Wording, reading: Reading) -> list[Aside]:
 
 def _unread(wording: Wording, reading: Reading) -> list[int]:
     """Content words, less those that repeat a step, and names that a pronoun stood for or that are only company."""
+    words = wording.words
+    if not (left := [at for at in _in_play(wording, reading) if not reading.covers(at) and words[at].content]):
+        return left
     pages = {mention.pages for mention in reading.mentions}
     names = {at for each in wording.mentions if each.pages in pages or each in wording.companions for at in each.span}
     relations = {link.move.relation for link in reading.all_links}
@@ -79,11 +88,7 @@ def _unread(wording: Wording, reading: Reading) -> list[int]:
     }
     types = {kind for link in reading.all_links for kind in link.types}
     repeats |= {cue.at for cue in wording.nouns if any(each.type in types and not each.vague for each in cue.namings)}
-    return [
-        at
-        for at in _in_play(wording, reading)
-        if wording.words[at].content and not (reading.covers(at) or at in names or at in repeats)
-    ]
+    return [at for at in left if at not in names and at not in repeats]
 
 
 def _in_play(wording: Wording, reading: Reading) -> list[int]:

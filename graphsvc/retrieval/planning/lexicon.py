@@ -3,7 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.names import name_words
 from extractors.schema import Relation
@@ -30,7 +34,7 @@ class Shape(Enum):
     TWICE = auto()  # a skip level
 
 
-class Sense(NamedTuple):
+class Sense(Struct, frozen=True):
     """One meaning of a phrase. `move` leads from the verb's subject, or from the one whom the noun describes."""
 
     move: Move
@@ -77,6 +81,9 @@ class Lexicon:
         self._add_compounds(english.TWICE, Shape.TWICE)
         self.openings = {key[:size] for key in (*self.senses, *self.namings) for size in range(1, len(key) + 1)}
         self.stems = {part for key in self.openings for part in key}
+        self.stems_by_start = {
+            start: list(stems) for start, stems in groupby(sorted(self.stems), lambda each: each[:2])
+        }
         self.date_types = {naming.type for naming in self.namings.get(("when",), ())}
         self.learned = {key[0] for key, senses in self.senses.items() if any(each.unsure for each in senses)}
 
@@ -129,14 +136,14 @@ class Lexicon:
         for phrase in spelled_out(phrases):
             key, particles = _stems(phrase), _particles(phrase)
             stative = sense.stative or phrase.startswith("be ")
-            entry = sense._replace(particles=particles, stative=stative, gerund=is_gerund(phrase))
+            entry = replace(sense, particles=particles, stative=stative, gerund=is_gerund(phrase))
             if key and (first := phrase.removeprefix("be ").split()[0]) in english.PREPOSITIONS:
-                entry = entry._replace(lead=first)
+                entry = replace(entry, lead=first)
                 if particles == ("of",):  # on the payroll of X, on X's payroll
-                    self._add([" ".join(phrase.split()[2:-1])], sense._replace(noun=True, cost=LOOSE))
+                    self._add([" ".join(phrase.split()[2:-1])], replace(sense, noun=True, cost=LOOSE))
             if not key:
                 bare = particles[:1] or ((stem("have"),) if phrase == "have" else ())
-                key, entry = bare, entry._replace(particles=(), cost=_PREPOSITION + sense.cost / 2, stative=True)
+                key, entry = bare, replace(entry, particles=(), cost=_PREPOSITION + sense.cost / 2, stative=True)
             # A relation that no page states is still asked about, but only in words that can mean little else.
             plain = entry.cost == 0 or (entry.cost <= ASKED and len(key) > 1)
             if key and (plain or sense.move.relation in self.in_use) and entry not in self.senses[key]:
@@ -164,7 +171,7 @@ class Lexicon:
             )
             self.glosses[part] = (stem(part),)
         for key, cost in keys.items():
-            self.senses[key] += [sense._replace(cost=cost) for sense in senses]
+            self.senses[key] += [replace(sense, cost=cost) for sense in senses]
         if agent and not linked and len(parts) == 1:  # a trainee is one who is trained
             verb = verb_of(stem(parts[0])) or stem(parts[0])
             self.senses[stem(verb + "ee"),].append(Sense(along, True, CLOSE, unsure=True))
@@ -174,7 +181,7 @@ class Lexicon:
     def _add_compounds(self, nouns_by_role: dict[str, list[str]], shape: Shape) -> None:
         for role, nouns in nouns_by_role.items():
             for sense in [each for each in self.senses.get(_stems(role), ()) if each.noun and not each.cost]:
-                self._add(nouns, sense._replace(shape=shape))
+                self._add(nouns, replace(sense, shape=shape))
 
 
 def lexicon_of(graph: Graph, ends: Ends) -> Lexicon:
@@ -206,5 +213,5 @@ def _is_noun(key: str) -> bool:
 
 
 def _alike(word: str) -> list[Stems]:
-    groups = [group for group in english.ALIKE if word in map(stem, group)]
-    return [_stems(other) or (other,) for group in groups for other in group if stem(other) != word]
+    groups = [group for group in english.ALIKE if word in group.values()]
+    return [_stems(other) or (other,) for group in groups for other, root in group.items() if root != word]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 # What a mention costs, up to which it is...
 CERTAIN = 0.1
 LIKELY = 0.3
@@ -16,7 +18,7 @@ class Named(NamedTuple):
     date: str | None
 
 
-class Mention(NamedTuple):
+class Mention(Struct, frozen=True):
     """`words[start:end]` may name any of `pages`. A sure one is taken as a name and as nothing else."""
 
     start: int

@@ -7,9 +7,8 @@ from graphsvc.index.graph import Graph
 from graphsvc.index.when import When
 from graphsvc.retrieval.planning.ends import Types, ends_of
 from graphsvc.retrieval.planning.plan import Branch, Plan
-from graphsvc.retrieval.planning.ranges import read_plan_steps
 from graphsvc.retrieval.walk import Visit, Walker
-from graphsvc.retrieval.walk_steps import Hop, Move
+from graphsvc.retrieval.walk_steps import Hop, Move, read_steps
 
 _MAX_EDGES = 40  # for each step
 _MAX_MISSES = 5
@@ -39,7 +38,7 @@ def _loosely(graph: Graph, branch: Branch, when: str, avoid: set[int]) -> tuple[
     exact = [Visit.at(graph.node(slug)) for slug in branch.start]
     types: Types = frozenset(visit.type for visit in exact)
     missed: list[Visit] = []
-    for hop in read_plan_steps(graph, branch.steps, when):
+    for hop in read_steps(graph, branch.steps, when):
         reaches = filter(None, (ends.reach(move, types) for move in hop.moves))
         types = frozenset([hop.type] if hop.type else [kind for reach in reaches for kind in reach.types])
         untimed = hop.moves if hop.when.value not in ("now", "ever") else ()

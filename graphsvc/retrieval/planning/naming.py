@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from msgspec.structs import replace
+
 from extractors.dates import MONTHS
-from extractors.names import name_words
+from extractors.names import fold, name_words
 from graphsvc.index.graph import Graph
-from graphsvc.index.tails import TAIL_WORDS
 from graphsvc.retrieval.planning.english import MARKS, TITLES, is_past, slips_of
 from graphsvc.retrieval.planning.lexicon import Lexicon
 from graphsvc.retrieval.planning.mentions import CERTAIN, LIKELY, POSSIBLE, Mention, Named
@@ -15,13 +16,13 @@ from graphsvc.retrieval.planning.names import Names
 from graphsvc.retrieval.planning.people import People
 from graphsvc.retrieval.planning.words import Word
 
-_MAX_NAME_WORDS = 40
 _MAX_MISSPELT = 3
 _MAX_CORRECTIONS = 6
 _PART = 0.25
 _PLAIN_PART = 0.45
 _SLIP = 0.25
 _NUMBERED = re.compile(r"([a-z]*)0*([0-9]{1,9})")
+_ORDINAL = re.compile(r"0*([0-9]+)(?:st|nd|rd|th)?")
 _MARK_WORDS = {phrase[0] for phrase in MARKS if len(phrase) == 1}
 _INSIDE_NAMES = {"the", "of", "in", "on", "s", "from", "for", "with", "and"}
 
@@ -32,7 +33,8 @@ def find_mentions(graph: Graph, question: str, words: list[Word], lexicon: Lexic
     mentions = finder.mentions()
     misspelt = finder.misspelt(mentions)
     people = People(graph, words, finder.common).mentions([*mentions, *misspelt])
-    mentions = _outermost([*mentions, *misspelt, *people], words)
+    if misspelt or people:
+        mentions = _outermost([*mentions, *misspelt, *people], words)
     careful = any(each.sure and words[each.start].capital for each in mentions)
     for position, mention in enumerate(mentions):
         if mention.sure:
@@ -43,7 +45,7 @@ def find_mentions(graph: Graph, question: str, words: list[Word], lexicon: Lexic
                 if word.lower and word.gap[:1] == ("." if initial else mention.pages[0].title[-1:]):
                     word.gap = " "  # the stop of "Tolvex Inc." ends no sentence
         elif careful and _is_plain_word(words, mention):
-            mentions[position] = mention._replace(cost=mention.cost + 0.5)
+            mentions[position] = replace(mention, cost=mention.cost + 0.5)
     return mentions
 
 
@@ -53,7 +55,9 @@ def _is_plain_word(words: list[Word], mention: Mention) -> bool:
     relational = definite and [word.text for word in words[mention.end : mention.end + 1]] == ["of"]
     part = len(mention.span) == 1 and (relational or (mention.cost > LIKELY and not definite))
     verb = len(mention.span) == 1 and is_past(words[mention.start].text)
-    grammar = all(word.lower and (word.function or word.text in _MARK_WORDS) for word in words[slice(*mention[:2])])
+    grammar = all(
+        word.lower and (word.function or word.text in _MARK_WORDS) for word in words[mention.start : mention.end]
+    )
     return words[mention.start].lower and (part or grammar or verb or mention.pages[0].title[:1].islower())
 
 
@@ -72,23 +76,24 @@ class _Finder:
         ]
 
     def mentions(self) -> list[Mention]:
-        self._spans = list(self._spans_of_names())
+        self._spans, run_ends = self._names.runs_in(self._texts, [not word.function for word in self._words])
         whole = [
             *(each for span in self._spans for each in self._named(span.start, span.stop)),
             *self._record_numbers(),
         ]
-        return _outermost([*whole, *self._partial_names(whole)], self._words)
+        return _outermost([*whole, *self._partial_names(whole, run_ends)], self._words)
 
     def misspelt(self, mentions: list[Mention]) -> list[Mention]:
         """What is named once each word that no name or phrase holds is put right by one slip."""
         corrections = {at: found for at in self._odd_words(mentions) if (found := self._corrections(at))}
         if not corrections:
             return []
-        spellings = (dict(zip(corrections, each, strict=True)) for each in product(*corrections.values()))
-        for at, text in max(spellings, key=self._pairs_in_names).items():
+        spellings = [dict(zip(corrections, each, strict=True)) for each in product(*corrections.values())]
+        known = set(self._names.runs_among({pair for each in spellings for pair in self._pairs(each)}))
+        for at, text in max(spellings, key=lambda each: sum(pair in known for pair in self._pairs(each))).items():
             self._texts[at] = text
         return [
-            each._replace(cost=each.cost + _SLIP + (0 if each.sure else _SLIP))
+            replace(each, cost=each.cost + _SLIP + (0 if each.sure else _SLIP))
             for each in self.mentions()
             if any(at in each.span for at in corrections)
         ]
@@ -120,20 +125,11 @@ class _Finder:
         )
         return order[:_MAX_CORRECTIONS]
 
-    def _pairs_in_names(self, spelling: dict[int, str]) -> int:
+    def _pairs(self, spelling: dict[int, str]) -> list[str]:
+        """Each pair of neighbouring words that holds one of those respelt."""
         texts = [spelling.get(at, text) for at, text in enumerate(self._texts)]
         starts = {start for at in spelling for start in (at - 1, at) if 0 <= start < len(texts) - 1}
-        return sum(self._names.has_run(f"{texts[start]} {texts[start + 1]}") for start in starts)
-
-    def _spans_of_names(self) -> Iterator[range]:
-        for start in range(len(self._texts)):
-            for end in range(start + 1, min(len(self._texts), start + _MAX_NAME_WORDS) + 1):
-                name = " ".join(self._texts[start:end])
-                following = self._names.following(name)
-                if following == name:
-                    yield range(start, end)
-                elif not following.startswith(name + " "):
-                    break
+        return [f"{texts[start]} {texts[start + 1]}" for start in starts]
 
     def _named(self, start: int, end: int) -> Iterator[Mention]:
         name = " ".join(self._texts[start:end])
@@ -177,7 +173,7 @@ class _Finder:
     def _record_numbers(self) -> Iterator[Mention]:
         """`ADR-7`, `adr7`, `decision 7` and `#7`."""
         for at, word in enumerate(self._words):
-            if not (match := _NUMBERED.fullmatch(word.text)):
+            if not (word.text[-1].isdigit() and (match := _NUMBERED.fullmatch(word.text))):
                 continue
             series, number, start = match[1], match[2], at
             if at and not series and len(word.gap) < 3 and (word.gap == "-" or not self._words[at - 1].function):
@@ -190,9 +186,12 @@ class _Finder:
                 if pages:
                     yield Mention(start if types else at, at + 1, tuple(pages), 0, True)
 
-    def _partial_names(self, whole: list[Mention]) -> Iterator[Mention]:
-        for start, word in enumerate(self._words):
-            end = start if word.function else self._longest_run(start)
+    def _partial_names(self, whole: list[Mention], run_ends: list[int]) -> Iterator[Mention]:
+        for start, (word, end) in enumerate(zip(self._words, run_ends, strict=True)):
+            if end == start:
+                continue
+            while self._words[end - 1].function:
+                end -= 1
             texts = self._texts[start:end]
             dated = start > 0 and _is_date_word(self._texts[start - 1])  # "the June review"
             plain = word.lower or (word.written[:2].isupper() and (word.stem,) in self._lexicon.namings)  # "the RFC"
@@ -204,23 +203,13 @@ class _Finder:
                 for found in dict.fromkeys([run, self._widened(run)] if pages else []):
                     yield from self._priced(found, whole, exact=found == run)
 
-    def _longest_run(self, start: int) -> int:
-        """Where the longest run of words from `start` that is also in some name ends."""
-        end = start
-        for at in range(start, min(len(self._texts), start + TAIL_WORDS)):
-            if not self._names.has_run(" ".join(self._texts[start : at + 1])):
-                break
-            if not self._words[at].function:
-                end = at + 1
-        return end
-
     def _widened(self, run: Mention) -> Mention:
         """The run with the words around it that some of its pages' titles or dates hold too, in any order."""
         for positions in (range(run.end, len(self._texts)), range(run.start - 1, -1, -1)):
             for at in positions:
                 if self._texts[at] in _INSIDE_NAMES:
                     continue
-                text = re.sub(r"^0*([0-9]+)(?:st|nd|rd|th)?$", r"\1", self._texts[at])
+                text = number[1] if (number := _ORDINAL.fullmatch(self._texts[at])) else self._texts[at]
                 pages = () if self._words[at].function else tuple(page for page in run.pages if _holds(page, text))
                 if not pages:
                     break
@@ -243,12 +232,14 @@ class _Finder:
     def _runs_on(self, start: int, end: int) -> bool:
         """Whether the question's name goes on past these words, as in a first name with some other surname."""
         words = self._words
+        if words[start].lower:
+            return False
         # In "is Ila Oren's manager?" the next word is another name.
         others = {at for span in self._spans if span.stop == start or span.start == end for at in span}
         beside = [
             (at, gap) for at, gap in ((start - 1, start), (end, end)) if 0 <= at < len(words) and at not in others
         ]
-        return not words[start].lower and any(
+        return any(
             words[at].capital and words[gap].gap == " " and not (self.common[at] or self._texts[at] in TITLES)
             for at, gap in beside
         )
@@ -261,7 +252,8 @@ def _is_date_word(text: str) -> bool:
 def _holds(page: Named, word: str) -> bool:
     if word in MONTHS and page.date and page.date[5:7] == f"{MONTHS[word]:02}":
         return True
-    return any(each.lstrip("0") == word for each in name_words(f"{page.title} {page.date or ''}").split())
+    text = f"{page.title} {page.date or ''}"
+    return word in fold(text) and any(each.lstrip("0") == word for each in name_words(text).split())
 
 
 def _outermost(mentions: list[Mention], words: list[Word]) -> list[Mention]:
@@ -269,7 +261,8 @@ def _outermost(mentions: list[Mention], words: list[Word]) -> list[Mention]:
     kept: list[Mention] = []
     by_size = sorted(mentions, key=lambda each: (-len(each.span), each.cost, words[each.start].lower, each.start))
     for mention in dict.fromkeys(by_size):
-        rivals = [each for each in kept if each.sure and each.span != mention.span and each.overlaps(*mention[:2])]
-        if not any(each.holds(*mention[:2]) for each in rivals):
-            kept.append(mention._replace(sure=mention.sure and not rivals))
+        start, end = mention.start, mention.end
+        rivals = [each for each in kept if each.sure and each.overlaps(start, end) and each.span != mention.span]
+        if not any(each.holds(start, end) for each in rivals):
+            kept.append(replace(mention, sure=False) if rivals else mention)
     return kept

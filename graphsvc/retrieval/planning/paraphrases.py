@@ -6,6 +6,8 @@ What a reading has understood is replaced by its type, so that "who put up the c
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from extractors.schema import Relation
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark
@@ -53,8 +55,8 @@ def paraphrased(wording: Wording, reading: Reading, vectors: Vectors) -> Reading
     if not reach or best - max(similarities[: len(neutral)]) < margin:
         return None
     verb = next((at for at in rest if wording.words[at].content and not reading.covers(at)), rest[0])
-    whole = reading._replace(
-        used=reading.used | sum(1 << at for at in rest if wording.words[at].mark in (None, Mark.NOT))
+    whole = replace(
+        reading, used=reading.used | sum(1 << at for at in rest if wording.words[at].mark in (None, Mark.NOT))
     )
     return whole.extended([Link(move, verb, reach.types, Sense(move, False, LOOSE))], reading)
 

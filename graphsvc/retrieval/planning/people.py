@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from extractors.names import name_words
 from graphsvc.index.fulltext import read_passages
 from graphsvc.index.graph import Graph
@@ -34,10 +36,11 @@ class People:
             *self._by_initial(known),
             *(each for at in unknown[:_MAX_TRIED] for each in self._shortened(at, known)),
         ]
-        return [*found, *(titled for at in range(len(self._words) - 1) for titled in self._titled(at, known + found))]
+        titles = [at for at, word in enumerate(self._words) if word.text in english.TITLES]
+        return [*found, *(titled for at in titles for titled in self._titled(at, known + found))]
 
     def _titled(self, at: int, known: list[Mention]) -> Iterator[Mention]:
-        if self._words[at].text not in english.TITLES or not self._joined(at + 1):
+        if not self._joined(at + 1):
             return
         if any(each.start <= at < each.end - 1 for each in known):
             return  # the page's name has the title too
@@ -46,7 +49,7 @@ class People:
         named = [each for each in known if each.start == at + 1 and self._people(each.pages)]
         if named:
             name = max(named, key=lambda each: each.end)
-            yield name._replace(start=at, pages=self._people(name.pages), cost=min(name.cost, CERTAIN), sure=True)
+            yield replace(name, start=at, pages=self._people(name.pages), cost=min(name.cost, CERTAIN), sure=True)
         elif not (self._common[at + 1] or self._goes_on(at + 2)) and (pages := self._bearing(at + 1)):
             yield Mention(at, at + 2, pages, CERTAIN, True)
 

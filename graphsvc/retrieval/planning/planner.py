@@ -78,6 +78,8 @@ def _plan(
 
 def _best_reading(wording: Wording, vectors: Vectors | None) -> tuple[Reading, Leftovers] | None:
     """The cheapest reading that leaves out nothing that matters."""
+    if not wording.mentions:
+        return None
     search, partial, bare = Search(wording), None, False
     for cost, reading in search.readings():
         search.limit = min(search.limit, cost + _RUNNER_UP)
@@ -100,7 +102,7 @@ def _best_reading(wording: Wording, vectors: Vectors | None) -> tuple[Reading, L
     if not (vectors and partial) or partial.doubt > LIKELY or drops_inner_verb(wording, partial):
         return None
     whole = paraphrased(wording, partial, vectors)
-    return whole and (whole, Leftovers([], []))
+    return (whole, Leftovers([], [])) if whole else None
 
 
 def _suits_question_word(wording: Wording, reading: Reading) -> bool:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from graphsvc.retrieval.planning.cues import Cue
 from graphsvc.retrieval.planning.ends import Types
@@ -17,7 +19,7 @@ class Join(Enum):
     ANY = auto()
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True):
     """A step that the word `at` stands for. With no `sense`, only its far type was said."""
 
     move: Move
@@ -27,7 +29,7 @@ class Link(NamedTuple):
     only: str | None = None  # the type that the question asks for there
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     """It starts at a mention, or from the `parts` that it joins, and spans `words[left:right]`."""
 
     left: int
@@ -62,7 +64,7 @@ class Reading(NamedTuple):
     @property
     def key(self) -> object:
         """Of readings with one key, only the cheapest can lead to the best reading of the whole."""
-        origin = self.mention[:2] if self.mention else len(self.parts)
+        origin = (self.mention.start, self.mention.end) if self.mention else len(self.parts)
         last = self.links[-1].move if self.links else None
         return self.left, self.right, self.types, origin, self.role and self.role.move, last
 
@@ -78,11 +80,11 @@ class Reading(NamedTuple):
 
     @property
     def mentions(self) -> list[Mention]:
-        return [chain.mention for chain in self.chains() if chain.mention]
+        return [self.mention] if self.mention else [each for part in self.parts for each in part.mentions]
 
     @property
-    def all_links(self) -> list[Link]:
-        return [link for chain in self.chains() for link in chain.links]
+    def all_links(self) -> tuple[Link, ...]:
+        return tuple(link for chain in self.chains() for link in chain.links) if self.parts else self.links
 
     @property
     def predicates(self) -> bool:
@@ -128,21 +130,19 @@ class Reading(NamedTuple):
         return bool(self.used >> position & 1)
 
     def covering(self, cue: Cue) -> "Reading":
-        return Reading(min(self.left, cue.start), max(self.right, cue.end), self.types, self.used | cue.mask, *self[4:])
+        left, right = min(self.left, cue.start), max(self.right, cue.end)
+        return replace(self, left=left, right=right, used=self.used | cue.mask)
 
     def extended(self, links: list[Link], inner: "Reading") -> "Reading":
-        return Reading(
-            self.left, self.right, links[-1].types, self.used, self.mention, self.parts, self.join,
-            (*self.links, *links), self.only, None, inner, self.behind,
-        )  # fmt: skip
+        return replace(self, types=links[-1].types, links=(*self.links, *links), role=None, inner=inner)
 
     def narrowed(self, naming: Naming) -> "Reading":
         types = frozenset([naming.type])
         if naming.vague:
-            return self._replace(types=types)
+            return replace(self, types=types)
         if not self.links:
-            return self._replace(types=types, only=naming.type)
-        return self._replace(types=types, links=(*self.links[:-1], self.links[-1]._replace(only=naming.type)))
+            return replace(self, types=types, only=naming.type)
+        return replace(self, types=types, links=(*self.links[:-1], replace(self.links[-1], only=naming.type)))
 
 
 Option = tuple[float, Reading]  # with its cost

@@ -12,10 +12,11 @@ from graphsvc.retrieval.planning.conditions import bearing_out
 from graphsvc.retrieval.planning.dating import within_dates
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Branch, Plan
-from graphsvc.retrieval.planning.ranges import read_plan_steps, time_of
+from graphsvc.retrieval.ranges import time_of
+from graphsvc.retrieval.rows import fetch_rows
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Visit, Walker
-from graphsvc.retrieval.walk_steps import Repeat, check_type
+from graphsvc.retrieval.walk_steps import Repeat, check_type, read_steps
 
 Paths = dict[int, list[Triple]]
 
@@ -50,8 +51,9 @@ def run_plan(graph: Graph, plan: Plan, vectors: Vectors | None) -> Outcome:
         nodes = graph.nodes(paths)
         paths = {node: path for node, path in paths.items() if nodes[node].type == plan.type}
     paths = {node: path for node, path in paths.items() if node not in avoid}
-    quotes = bearing_out(graph, paths, plan.having, vectors) if plan.having.strip() else {}
+    quotes = {}
     if plan.having.strip():
+        quotes = bearing_out(graph, paths, plan.having, vectors)
         paths = {node: paths[node] for node in quotes}
     return Outcome(_best_attested_first(graph, within_dates(graph, plan, paths)), quotes)
 
@@ -60,19 +62,26 @@ def _best_attested_first(graph: Graph, paths: Paths) -> Paths:
     """The nearest come first; then people; then those whose least attested edge the most sentences state."""
     if len(paths) < 2:
         return paths
-    rows = graph.db.execute(
-        "SELECT source, edges.type, target, json_array_length(evidence) FROM json_each(?) CROSS JOIN edges"
-        " ON source = value ->> 0 AND edges.type = value ->> 1 AND target = value ->> 2",
-        (json_list({edge for path in paths.values() for edge in path}),),
+    select = (
+        "SELECT source, edges.type, target, evidence FROM json_each(?) CROSS JOIN edges"
+        " ON source = value ->> 0 AND edges.type = value ->> 1 AND target = value ->> 2"
     )
+    edges = json_list({edge for path in paths.values() for edge in path})
+    rows = fetch_rows(graph, "source, type, target, json_array_length(evidence)", select, (edges,))
     sentences = {(source, relation, target): count for source, relation, target, count in rows}
-    nodes, persons = graph.nodes(paths), ends_of(graph).persons
-
-    def rank(node: int) -> tuple[int, bool, list[int], str]:
-        support = [-count for count in sorted(sentences[edge] for edge in paths[node])]
-        return len(paths[node]), nodes[node].type not in persons, support, nodes[node].slug
-
-    return {node: paths[node] for node in sorted(paths, key=rank)}
+    select = "SELECT nodes.id, nodes.type, slug FROM json_each(?) CROSS JOIN nodes ON nodes.id = value"
+    persons = ends_of(graph).persons
+    ranks = [
+        (
+            len(paths[node]),
+            kind not in persons,
+            [-count for count in sorted(map(sentences.__getitem__, paths[node]))],
+            slug,
+            node,
+        )
+        for node, kind, slug in fetch_rows(graph, "id, type, slug", select, (json_list(paths),))
+    ]
+    return {rank[-1]: paths[rank[-1]] for rank in sorted(ranks)}
 
 
 def pages_of(graph: Graph, slugs: list[str], field: str) -> list[NodeRow]:
@@ -102,7 +111,7 @@ class _Walks:
         return {node: [] for (node,) in rows}
 
     def reach(self, branch: Branch, field: str, among: Paths | None = None) -> Paths:
-        hops = read_plan_steps(self._graph, branch.steps, self._plan.when, f"{field}.steps")
+        hops = read_steps(self._graph, branch.steps, self._plan.when, f"{field}.steps")
         if branch.start:
             starts = map(Visit.at, pages_of(self._graph, branch.start, f"{field}.start"))
             return {visit.id: visit.path() for visit in self._walker.walk(starts, hops)}
@@ -113,6 +122,6 @@ class _Walks:
         return {node: visits[0].path() for node, visits in found.items() if visits}
 
     def onwards(self, paths: Paths) -> Paths:
-        hops = read_plan_steps(self._graph, self._plan.then, self._plan.when, "plan.then")
+        hops = read_steps(self._graph, self._plan.then, self._plan.when, "plan.then")
         visits = self._walker.walk(map(Visit.at, self._graph.nodes(paths).values()), hops)
         return {visit.id: paths[visit.origin.id] + visit.path() for visit in visits}

@@ -21,6 +21,8 @@ class Sharing(NamedTuple):
 def sharing_of(wording: Wording, cue: Cue, left: int) -> Sharing | None:
     """For a cue beside a phrase that starts at `left`."""
     words, texts = wording.words, wording.texts
+    if not (wording.may_share or words[cue.at].stem.startswith("co")):
+        return None
     near = [at for at in range(max(0, cue.start - 3), cue.start) if words[at].mark is Mark.SAME]
     if near and not any(word.content for word in words[near[-1] : cue.start]):
         if cue.end < left and texts[cue.end] in ("of", "in", "between") and "and" in texts[left:]:

@@ -10,8 +10,8 @@ from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.lexicon import CLOSE, LOOSE
 from graphsvc.retrieval.planning.mentions import LIKELY, POSSIBLE, Mention, Named
 from graphsvc.retrieval.planning.plan import MAX_STARTS, Plan
-from graphsvc.retrieval.planning.ranges import limits_of
 from graphsvc.retrieval.planning.wording import Wording
+from graphsvc.retrieval.ranges import limits_of
 from graphsvc.retrieval.walk import Visit, Walker
 from graphsvc.retrieval.walk_steps import Repeat, read_steps
 
@@ -21,17 +21,24 @@ def connection_plan(wording: Wording, when: str | None) -> Plan | None:
     words = wording.words
     knows = wording.asks in ("how", "") and any(word.stem == "know" and word.content for word in words)
     common = wording.asks == "what" and "common" in wording.texts
-    stated = wording.head in wording.nouns or any(not cue.cost and words[cue.at].content for cue in wording.cues)
-    if stated or not (Mark.CONNECTION in wording.marks or knows or common):
+    if not (Mark.CONNECTION in wording.marks or knows or common):
         return None
+    if wording.head in wording.nouns or any(not cue.cost and words[cue.at].content for cue in wording.cues):
+        return None  # a relation is stated
     ends: list[Mention] = []
     for mention in sorted(wording.mentions, key=lambda each: (not each.sure, each.cost, -len(each.span))):
-        if mention.cost < POSSIBLE and not mention.name and not any(mention.overlaps(*each[:2]) for each in ends):
+        if (
+            mention.cost < POSSIBLE
+            and not mention.name
+            and not any(mention.overlaps(each.start, each.end) for each in ends)
+        ):
             ends.append(mention)
     if len(ends) < 2:
         return None
     plan = Plan(form="connection", when=limits_of(wording.moments[0].value)[1] if wording.moments else when or "ever")
-    plan.start = [slug for mention in sorted(ends[:2]) for slug in starts_of(wording, mention, plan)]
+    plan.start = [
+        slug for mention in sorted(ends[:2], key=lambda each: each.start) for slug in starts_of(wording, mention, plan)
+    ]
     return plan
 
 
@@ -106,7 +113,7 @@ def dated_mention(graph: Graph, wording: Wording) -> Mention | None:
             " ORDER BY slug LIMIT ?",
             (*limits_of(moment.value), kind, MAX_STARTS + 1),
         )
-        if 0 < len(pages := tuple(map(Named._make, rows))) <= MAX_STARTS:
+        if 0 < len(pages := tuple(Named(*row) for row in rows)) <= MAX_STARTS:
             start, end = min(cue.start, moment.start), max(cue.end, moment.end)
             return Mention(start, end, pages, 0, True, several=wording.plural(cue.end - 1))
     return None

@@ -23,7 +23,17 @@ _DETERMINERS = english.ARTICLES | english.POSSESSIVES | {"whose", "our", "my", "
 _INSIDE_IDIOM = english.PARTICLES | {"the", "into"}  # "got X off the ground"
 _STAND_INS = english.RELATIVES | english.THINGS | english.SOMEBODY | {"what", "those", "and", "or"}
 _SOMEONE = {"those"} | (english.SOMEBODY | english.THINGS) - english.RELATIVES
+_JOINS = {"and", "or", "but"}
 _ENDS_OBJECT = english.BREAKS - {"when", "where", "whatever", "whoever"}
+
+
+def distance_of(wording: Wording, cue: Cue, left: int, right: int) -> float:
+    """The strain of taking this cue next, after `words[left:right]`."""
+    on_left = cue.end <= left
+    between = wording.words[cue.end : left] if on_left else wording.words[right : cue.start]
+    strain = _SLIGHT * sum([word.content for word in between])
+    strain += 0.6 * (on_left and wording.possessive(right))  # a possessive binds first
+    return strain + 0.45 * (not wording.asking(cue.at) and not wording.introduces(cue.at))
 
 
 class Place:
@@ -41,15 +51,7 @@ class Place:
         self._after = wording.after_word(cue.end)
         self._next = wording.texts[self._after]
         self._possessed = not self.on_left and wording.possessive(right)
-        self.joined = next((text for text in self._gap if text in ("and", "or", "but")), None)
-
-    @property
-    def distance(self) -> float:
-        """The strain of taking this cue next."""
-        wording = self._wording
-        strain = _SLIGHT * sum(wording.words[at].content for at in self._between)
-        strain += 0.6 * (self.on_left and wording.possessive(self._right))  # a possessive binds first
-        return strain + 0.45 * (not wording.asking(self._cue.at) and not wording.introduces(self._cue.at))
+        self.joined = None if _JOINS.isdisjoint(self._gap) else next(text for text in self._gap if text in _JOINS)
 
     @property
     def detachment(self) -> float:

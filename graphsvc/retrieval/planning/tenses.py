@@ -1,5 +1,6 @@
 """Which step each word of time belongs to."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from graphsvc.retrieval.planning import english
@@ -21,17 +22,13 @@ class Tenses:
         self._links = reading.all_links
         self._date = moments[0].value if moments else None
         self._stated: dict[int, str] = {}
-        joining = {cue.at for cue in wording.cues if any(sense.change == "starts" for sense in cue.senses)}
         for at, word in enumerate(wording.words):
-            in_condition = (
-                at >= reading.right
-                and any(
-                    later.content and position not in joining  # "before joining us" is only a time
-                    for position, later in enumerate(wording.words[at : at + 5], at)
-                    if later.clause == word.clause
-                )
-            )
-            if word.mark in _TIMES and wording.asking(at) and not in_condition and (link := self.link_for(at)):
+            if (
+                word.mark in _TIMES
+                and wording.asking(at)
+                and not self._in_condition(at)
+                and (link := self.link_for(at))
+            ):
                 self._stated.setdefault(link.at, _TIMES[word.mark])
         lasting = [link for link in self._links if wording.ends.can_end(link.move)]
         for moment in moments:
@@ -64,7 +61,20 @@ class Tenses:
             return following
         return self._nearest(position, self._links)
 
-    def _nearest(self, position: int, links: list[Link]) -> Link | None:
+    def _in_condition(self, position: int) -> bool:
+        """Whether a word of time comes after the reading, and opens further words."""
+        wording = self._wording
+        joining = {cue.at for cue in wording.cues if any(sense.change == "starts" for sense in cue.senses)}
+        return (
+            position >= self._reading.right
+            and any(
+                later.content and at not in joining  # "before joining us" is only a time
+                for at, later in enumerate(wording.words[position : position + 5], position)
+                if later.clause == wording.words[position].clause
+            )
+        )
+
+    def _nearest(self, position: int, links: Sequence[Link]) -> Link | None:
         """The last verb before a position, else the outermost step; in a question of two parts, of that part."""
         parts = [part for part in self._reading.parts if part.left <= position]
         links = [link for part in parts[-1:] for link in part.links if link in links] or links
@@ -95,8 +105,10 @@ class Tenses:
     def _auxiliary(self, position: int) -> str:
         """The last one in the clause so far."""
         wording = self._wording
-        for at in reversed(wording.clause_of(position)):
-            plain = at <= position and not wording.words[at].mark and not wording.possessive(at)
-            if plain and wording.texts[at] in english.AUXILIARIES:
+        for at in range(position, -1, -1):
+            word = wording.words[at]
+            if word.clause != wording.words[position].clause:
+                break
+            if wording.texts[at] in english.AUXILIARIES and not word.mark and not wording.possessive(at):
                 return wording.texts[at]
         return ""

@@ -8,8 +8,8 @@ from extractors.dates import MONTHS, find_dates
 from graphsvc.index.when import is_date
 from graphsvc.retrieval.planning.english import Mark
 from graphsvc.retrieval.planning.mentions import POSSIBLE, Mention
-from graphsvc.retrieval.planning.ranges import THROUGH, limits_of
 from graphsvc.retrieval.planning.words import Word
+from graphsvc.retrieval.ranges import THROUGH, limits_of
 
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _BOUNDS = {"before": "before", "until": "before", "prior to": "before", "after": "after", "since": "since"}
@@ -18,6 +18,7 @@ _OPENING = re.compile(
     r"(?:(?:the|of|early|mid|late|end|start|beginning|middle|spring|summer|autumn|fall|winter) )*$"
 )
 _RANGE_LINKS = {"to", "through", "until", "till", "-", "–", THROUGH}
+_TIME_WORDS = {*MONTHS, "yesterday", "year", "years", "month"}
 _BEFORE_MONTH = {"in", "during", "last", "this", "since", "before", "after", "until", "of", "from", "the"}
 
 
@@ -49,7 +50,7 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
         inside = [position for position, word in enumerate(words) if span.start <= word.start < span.end]
         if inside:
             found.append(Moment(inside[0], inside[-1] + 1, span.value))
-    for position in range(len(words)):
+    for position in range(len(words)) if any(word.text in _TIME_WORDS for word in words) else ():
         taken = any(each.start <= position < each.end for each in found)
         if not taken and (moment := _yearless(words, position, today) or _relative(words, position, today)):
             found.append(moment)

@@ -1,7 +1,9 @@
 """All that is known of a question before its readings are searched: names, dates, cues, and what it asks for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
+
+from msgspec.structs import replace
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning import english
@@ -10,9 +12,9 @@ from graphsvc.retrieval.planning.asking import find_asker, find_clause, find_hea
 from graphsvc.retrieval.planning.cues import Cue, find_cues, with_objects, with_phases
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.english import Mark
-from graphsvc.retrieval.planning.guessing import guess_cues, mend_slips
+from graphsvc.retrieval.planning.guessing import guess_cues, mend_slips, unknown_words
 from graphsvc.retrieval.planning.lexicon import CLOSE, lexicon_of
-from graphsvc.retrieval.planning.mentions import LIKELY, POSSIBLE, Mention
+from graphsvc.retrieval.planning.mentions import CERTAIN, LIKELY, POSSIBLE, Mention
 from graphsvc.retrieval.planning.naming import find_mentions
 from graphsvc.retrieval.planning.sentence import Sentence
 from graphsvc.retrieval.planning.times import find_moments
@@ -20,6 +22,10 @@ from graphsvc.retrieval.planning.words import mark_words, spelled, split_words, 
 from graphsvc.retrieval.vectors import Vectors
 
 _PRONOUNS = english.SUBJECTS | english.OBJECTS | english.POSSESSIVES | {"there"}
+# Each wording that `sharing_of` reads holds one of these.
+_SHARING_MARKS = {Mark.SAME, Mark.TOGETHER}
+_SHARING_WORDS = {"same", "common", "with", "co", "also"}
+_POINTING = {"that", "this", "those", "these"}
 _PERSON = {"he", "him", "his", "she", "her"}
 _SEVERAL = {"they", "them", "their", "those", "these"}
 _NO_PERSON = {"it", "its", "those", "these", "there"}
@@ -38,12 +44,13 @@ class Wording(Sentence):
         mark_words(words, self.lexicon.learned)
         mend_slips(words, self.lexicon)
         super().__init__(words)
+        self.may_share = not (self.marks.isdisjoint(_SHARING_MARKS) and _SHARING_WORDS.isdisjoint(self.texts))
+        self.stretches = stretches_of(self)
         self.cues = find_cues(words, self.lexicon)
         if vectors and self.mentions:
-            self.cues += guess_cues(words, self.cues, self.lexicon, vectors)
+            self.cues += guess_cues(words, self._unknown_words(), self.lexicon, vectors)
         self.cues = with_objects(words, with_phases(words, self.cues))
         self.cues = [cue for cue in self.cues if not self._leads_to_no_page(cue)]
-        self.stretches = stretches_of(self)
         for stretch in self.stretches[1:]:
             if aside_of(self, stretch).narrows and not any(words[at].named for at in stretch):
                 # With no page to lead to, a loose wording there is part of a condition, and no step.
@@ -58,9 +65,11 @@ class Wording(Sentence):
         if head:  # it is read last, wherever it stands
             self.cues = [cue for cue in self.cues if not head.start < cue.end <= head.end]
 
-        self.avoided = self._set_aside(lambda at: words[at].mark is Mark.EXCEPT)
-        self.before = self._set_aside(lambda at: self.texts[at] in ("before", "prior"))
-        self.after = self._set_aside(lambda at: self.texts[at] == "after" or self._taken_over(at))
+        self.avoided = self._set_aside({at for at, word in enumerate(words) if word.mark is Mark.EXCEPT})
+        self.before = self._set_aside({at for at, text in enumerate(self.texts) if text in ("before", "prior")})
+        self.after = self._set_aside(
+            {at for at, text in enumerate(self.texts) if text == "after" or (text == "from" and self._taken_over(at))}
+        )
         self.companions = [  # as in "who founded it with Ila?"
             each
             for each in self.mentions
@@ -102,30 +111,44 @@ class Wording(Sentence):
         for at in mention.span:
             self.words[at].named, self.texts[at] = True, ""
 
+    def _unknown_words(self) -> list[int]:
+        """Those whose meaning is worth a guess, which costs as much as all the rest of planning."""
+        unknown = unknown_words(self.words, self.cues, self.lexicon)
+        asked = any(text in english.INTERROGATIVES or text in english.AUXILIARIES for text in self.texts)
+        wanted: set[int] = set()
+        for mention in self.mentions if unknown else ():
+            outside = [at for at in unknown if at not in mention.span]
+            stretch = next(each for each in self.stretches if mention.start in each)
+            # A few search words that hold part of a title get a plan only if every word is read, and one guessed.
+            if asked or mention.sure or mention.cost <= CERTAIN or sum(at in stretch for at in outside) < 2:
+                wanted.update(outside)
+        titles = [each.span for each in self.mentions if each.cost <= CERTAIN and len(each.span) > 1]
+        return sorted(wanted.difference(*titles))
+
     def _leads_to_no_page(self, cue: Cue) -> bool:
         """Whether a loose verb's own object is a name that no page has, as in "her reports based in Lisbon"."""
-        if cue.noun or cue.cost <= CLOSE or cue.end - cue.at < 2 or self.texts[cue.end - 1] not in english.PREPOSITIONS:
+        if cue.end - cue.at < 2 or self.texts[cue.end - 1] not in english.PREPOSITIONS or cue.noun or cue.cost <= CLOSE:
             return False
         name = any(word.capital and word.content and word.gap == " " for word in self.words[cue.end : cue.end + 1])
         return name and all(each.end <= cue.end for each in self.mentions)
 
     def _taken_over(self, position: int) -> bool:
-        """Whether this is the "from" of "who took it over from Ila?"."""
+        """Whether this "from" is that of "who took it over from Ila?"."""
         begins = any(sense.change == "starts" for cue in self.cues if cue.at < position for sense in cue.senses)
         somebody = any(each.start == position + 1 and each.type in self.ends.persons for each in self.mentions)
-        return self.texts[position] == "from" and begins and somebody
+        return begins and somebody
 
     def _pronouns(self) -> Iterator[range]:
         """Such as "it", "her" and "that company"."""
-        nouns = {cue.start: cue.end for cue in self.nouns}
-        for at, word in enumerate(self.words):
-            idiom = word.plain not in _PERSON and any(cue.start < at < cue.end for cue in self.cues)
-            if idiom or not self.asking(at):
+        for at, text in enumerate(self.texts):
+            if (text not in _PRONOUNS and text not in _POINTING) or not self.asking(at):
                 continue
-            if word.plain in ("that", "this", "those", "these") and at + 1 in nouns:
-                yield range(at, nouns[at + 1])
-            elif word.plain in _PRONOUNS:
+            if text not in _PERSON and any(cue.start < at < cue.end for cue in self.cues):
+                continue  # part of an idiom
+            if text in _PRONOUNS:
                 yield range(at, at + 1)
+            elif ends := [cue.end for cue in self.nouns if cue.start == at + 1]:
+                yield range(at, ends[-1])
 
     def _antecedents(self, pronoun: range) -> Iterator[Mention]:
         """A pronoun past a pause may stand for a name before it: "Ila is away. Who manages her team?"."""
@@ -135,17 +158,19 @@ class Wording(Sentence):
             agrees = self.texts[at] not in (_NO_PERSON if each.type in self.ends.persons else _PERSON)
             if agrees and self.pause_between(each.end, at) and not self.introduces(each.start):
                 name, distance = spelled(self.words[each.start : each.end]), 0.01 * (at - each.end) / at
-                yield each._replace(start=at, end=pronoun.stop, name=name, cost=each.cost + distance)
+                yield replace(each, start=at, end=pronoun.stop, name=name, cost=each.cost + distance)
 
-    def _set_aside(self, opens: Callable[[int], bool]) -> list[Mention]:
+    def _set_aside(self, openers: set[int]) -> list[Mention]:
         """Take out the names that follow a word such as "except": they bound the answers, and start no walk."""
+        if not openers:
+            return []
         taken = []
         for mention in self.mentions:
             at = mention.start - 1
-            while at > 0 and not opens(at) and _LEAD_IN & {self.texts[at], self.words[at].stem}:
+            while at > 0 and at not in openers and _LEAD_IN & {self.texts[at], self.words[at].stem}:
                 at -= 1
-            if at >= 0 and opens(at) and (mention.sure or mention.cost < LIKELY):
-                taken.append(mention._replace(start=at))
+            if at in openers and (mention.sure or mention.cost < LIKELY):
+                taken.append(replace(mention, start=at))
         inside = {at for each in taken for at in each.span}
         if all(each.start in inside for each in self.mentions):
             return []

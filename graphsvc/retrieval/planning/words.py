@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from extractors.names import name_words
@@ -22,6 +23,7 @@ class Word:
     written: str
     gap: str  # what stands between it and the word before
     start: int
+    lower: bool
     capital: bool  # written with a capital where English would not need one
     function: bool
     named: bool = False  # surely part of a page's name, and so no part of the grammar
@@ -32,10 +34,6 @@ class Word:
     def plain(self) -> str:
         """The word as grammar sees it."""
         return "" if self.named else self.text
-
-    @property
-    def lower(self) -> bool:
-        return self.written.islower()
 
     @property
     def quoted(self) -> bool:
@@ -53,24 +51,25 @@ def split_words(question: str) -> list[Word]:
     # Case says nothing in a question that is all in capitals, or in title case.
     cased = any(match[0].islower() for match in matches)
     for match in matches:
-        gap, end = question[end : match.start()], match.end()
-        opens = not words or _CLAUSE_BREAK.search(gap) is not None
-        capital = cased and not opens and not match[0].islower() and match[0] != "I" and not match[0].isdigit()
-        for text in name_words(match[0]).split():
-            acronyms = len(text) > 2 and match[0][:-1].isupper() and match[0][-1] == "s"
-            words.append(
-                Word(
-                    text,
-                    stem(text[:-1] if acronyms else text),
-                    match[0],
-                    gap,
-                    match.start(),
-                    capital,
-                    text in FUNCTION_WORDS,
-                )
-            )
+        written, start, lower = match[0], match.start(), match[0].islower()
+        gap, end = question[end:start], match.end()
+        capital = cased and not lower and bool(words) and written != "I" and not (written.isdigit() or _breaks(gap))
+        for text, root in _forms(written):
+            words.append(Word(text, root, written, gap, start, lower, capital, text in FUNCTION_WORDS))
             gap = ""
     return words
+
+
+@lru_cache(maxsize=1 << 12)
+def _forms(written: str) -> list[tuple[str, str]]:
+    """The folded words in what is written as one, each with its stem."""
+    acronyms = written[:-1].isupper() and written[-1] == "s"
+    return [(text, stem(text[:-1] if acronyms and len(text) > 2 else text)) for text in name_words(written).split()]
+
+
+def _breaks(gap: str) -> bool:
+    """Whether a clause ends here."""
+    return gap != " " and _CLAUSE_BREAK.search(gap) is not None
 
 
 def tidy(question: str) -> str:
@@ -81,7 +80,7 @@ def mark_words(words: list[Word], cue_stems: Container[str]) -> None:
     """Give marks and clause numbers, once it is known which words are names. No word of `cue_stems` is padding."""
     clause = position = 0
     for before, word in pairwise(words):
-        clause += not (before.named and word.named) and _CLAUSE_BREAK.search(word.gap) is not None
+        clause += _breaks(word.gap) and not (before.named and word.named)
         word.clause = clause
     texts = ["" if word.mark else word.plain for word in words]
     while position < len(words):

@@ -1,12 +1,9 @@
-"""Ranges of dates in a plan, written `2023..2024-06`. Both ends are inside the range."""
+"""Ranges of dates, written `2023..2024-06`. Both ends are inside the range."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graphsvc.errors import InvalidInput
-from graphsvc.index.graph import Graph
 from graphsvc.index.when import When, decode_periods, is_date
-from graphsvc.retrieval.walk_steps import Hop, Step, read_steps
 
 THROUGH = ".."
 END = "~"  # sorts after every month and day
@@ -52,13 +49,3 @@ class During(When):
 
 def time_of(when: str) -> When:
     return During(when) if THROUGH in when else When(when)
-
-
-def read_plan_steps(graph: Graph, steps: Sequence[str | Step], when: str, field: str = "steps") -> list[Hop]:
-    """As `read_steps`, but a time may be a range."""
-    timed = [Step(each) if isinstance(each, str) else each for each in steps]
-    hops = read_steps(graph, [Step(each.step, type=each.type) for each in timed], "ever", field)
-    return [
-        hop._replace(when=time_of(when if each.when is None else each.when))
-        for hop, each in zip(hops, timed, strict=True)
-    ]
