@@ -71,7 +71,9 @@ def _best_connected(graph: Graph, kind: str | None) -> list[int]:
         )
         return [node for (node,) in rows]
 
-    return graph.cached("hubs", graph.generation, rank) if kind is None else rank()
+    # A caller can make up any number of types, and only the declared ones are kept.
+    is_kept = kind is None or kind in graph.schema.types
+    return graph.cached(f"hubs {kind or ''}", graph.generation, rank) if is_kept else rank()
 
 
 def _survey(graph: Graph) -> Communities:

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from extractors.names import field_key
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph
 from graphsvc.index.restated import is_restated
 from graphsvc.retrieval.search import Filters, standing
-from graphsvc.retrieval.search.filters import matching
+from graphsvc.retrieval.search.filters import matching, path_prefix
 from graphsvc.service.core import Service
 
 MAX_PAGES = 1000
@@ -57,15 +59,30 @@ def every_page(service: Service, filters: Filters, *, entries: bool) -> PageList
 def select_nodes(
     graph: Graph, filters: Filters | None, *, entries: bool = False, after: str = "", limit: int = -1, role: str = ""
 ) -> list[int]:
-    """In order of slug."""
-    passing = matching(graph, filters if filters != Filters() else None)
-    rows = graph.db.execute(
-        f"SELECT id FROM nodes WHERE slug > ?1 AND (slug = page OR (?2 AND NOT {is_restated(graph.schema)}))"
-        " AND ?3 IN ('', role)"
-        " AND (?4 IS NULL OR +id IN (SELECT value FROM json_each(?4))) ORDER BY slug LIMIT ?5",
-        (after, entries, role, None if passing is None else json_list(passing), limit),
-    )
-    return [node for (node,) in rows]
+    """In order of slug. One folder and one type are tested row by row, so that a short list can stop early."""
+    filters, folder, kinds = filters or Filters(), "", []
+    if isinstance(filters.path, str):
+        folder = path_prefix(filters.path)
+        filters = replace(filters, path=())
+    if isinstance(filters.type, str):
+        kinds = [filters.type, graph.schema.type_named(filters.type) or field_key(filters.type)]
+        filters = replace(filters, type=())
+    passing = matching(graph, filters)
+    conditions = {
+        "slug >= max(:after, :folder) AND slug != :after": True,
+        f"(slug = page OR (:entries AND NOT {is_restated(graph.schema)}))": True,
+        # "0" is the character after "/".
+        "slug < :folder || '0' AND (page = :folder OR page >= :folder || '/')": folder,
+        "type IN (SELECT value FROM json_each(:kinds))": kinds,
+        "role = :role": role,
+        "+id IN (SELECT value FROM json_each(:passing))": passing is not None,
+    }
+    where = " AND ".join(condition for condition, applies in conditions.items() if applies)
+    values = {"after": after, "folder": folder, "entries": entries, "role": role, "limit": limit}
+    values |= {"kinds": json_list(kinds), "passing": json_list(passing or ())}
+    return [
+        node for (node,) in graph.db.execute(f"SELECT id FROM nodes WHERE {where} ORDER BY slug LIMIT :limit", values)
+    ]
 
 
 def page_lines(graph: Graph, ids: Sequence[int]) -> Iterator[PageLine]:

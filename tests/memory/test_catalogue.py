@@ -1,6 +1,12 @@
 """Listing pages, and the generated index.md and log.md."""
 
+from itertools import product
+
+import pytest
+
+from graphsvc.retrieval.search import Filters
 from graphsvc.service.catalogue import catalogue, write_catalogue
+from graphsvc.service.listing import select_nodes
 from graphsvc.service.pages import put_page
 
 PAGES = {
@@ -21,6 +27,16 @@ def test_pages_are_listed_in_order_by_filter_and_by_page(open_client):
     assert slugs(type="decision", entries=True) == ["decisions#D-1"]
     cursor = client.get("/v1/pages", params={"limit": 2}).json()["next_cursor"]
     assert slugs(cursor=cursor) == ["people/mirela dask"]
+
+
+@pytest.mark.parametrize("after", ["", "orgs", "orgs/brume", "z"])
+def test_one_folder_or_type_selects_what_a_list_of_one_does(open_vault, after):
+    names = ("orgs", "orgs-old/a", "orgs.b/a", "orgs0", "orgs/sub/c", "orgsa/a")
+    with open_vault(PAGES | {f"{name}.md": "" for name in names}).reading() as graph:
+        for path, kind in product(["orgs", "./orgs/", ".", "decisions.md", ()], ["company", "Decisions", "x", ()]):
+            listed = Filters(path and (path,), kind and (kind,))
+            found = [select_nodes(graph, each, entries=True, after=after) for each in (Filters(path, kind), listed)]
+            assert found[0] == found[1]
 
 
 def test_the_catalogue_has_one_line_a_page(open_client):
