@@ -1,5 +1,8 @@
 """Edges and their evidence in few bytes."""
 
+from collections.abc import Iterable
+from itertools import islice
+
 from msgspec import Struct
 
 from graphsvc.records import Edge
@@ -39,5 +42,6 @@ def quoted(text: str) -> str:
     return clip(text, QUOTE_LENGTH)
 
 
-def few(items: list[str]) -> list[str]:
-    return [*items[:MOST_LISTED], "… and more"] if len(items) > MOST_LISTED else items
+def few(items: Iterable[str]) -> list[str]:
+    first = list(islice(items, MOST_LISTED + 1))
+    return [*first[:MOST_LISTED], "… and more"] if len(first) > MOST_LISTED else first

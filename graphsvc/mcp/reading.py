@@ -1,5 +1,6 @@
 """The tools that read."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -228,6 +229,11 @@ class Changes(Reply):
 
 def history(service: Service, request: History) -> Changes:
     """Who changed a page, or the vault, and when, newest first. Pass a `commit` to `read` for the text of that time."""
+    if request.slug and not (request.since or request.until or request.author):
+        # The log would name every other page of these commits, and one commit may hold a whole vault.
+        found = past.page_history(service, request.slug, limit=request.limit, cursor=request.cursor)
+        changes = [_change(each, [each]) for each in found.versions]
+        return Changes(changes=changes, next_cursor=found.next_cursor, notice=QUOTED)
     log = past.operation_log(
         service,
         page=request.slug,
@@ -237,17 +243,13 @@ def history(service: Service, request: History) -> Changes:
         limit=request.limit,
         cursor=request.cursor,
     )
-    changes = [
-        Change(
-            each.commit,
-            each.author,
-            each.time,
-            quoted(each.subject),
-            few([f"{page.action} {page.slug}" for page in each.pages]),
-        )
-        for each in log.operations
-    ]
+    changes = [_change(each, each.pages) for each in log.operations]
     return Changes(changes=changes, next_cursor=log.next_cursor, notice=QUOTED)
+
+
+def _change(commit: past.Version | past.Operation, pages: Iterable[past.Version | past.ChangedPage]) -> Change:
+    named = few(f"{page.action} {page.slug}" for page in pages)
+    return Change(commit.commit, commit.author, commit.time, quoted(commit.subject), named)
 
 
 TOOLS = [Tool(function) for function in (ask, context, read, neighbours, path, history, schema)]

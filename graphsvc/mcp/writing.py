@@ -40,7 +40,7 @@ def _saved(written: pages.PageWritten | edits.Edited) -> Saved:
 
 
 def _listed(edges: list[Edge]) -> list[str]:
-    return few(list(map(spell, edges)))
+    return few(map(spell, edges))
 
 
 class Write(Request):

@@ -92,6 +92,7 @@ async def test_an_agent_can_use_every_tool(save, start_server, transport, mode):
         versions = (await call(client, "history", slug="people/ila"))["changes"]
         first = await call(client, "read", slug="people/ila", commit=versions[-1]["commit"])
         assert (len(versions), first["quote"]) == (2, read["quote"])
+        assert (await call(client, "history", slug="people/ila", since="2001"))["changes"] == versions
         assert (
             "people/ila" in (await call(client, "rename", slug="companies/tolvex", to="companies/quarn"))["rewritten"]
         )
