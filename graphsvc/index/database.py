@@ -29,6 +29,7 @@ def connect(path: Path, *, writable: bool) -> apsw.Connection:
         db.pragma("journal_mode", "wal")
         # Pages and git are what must survive a power cut. The index only has to stay consistent, and catch up.
         db.pragma("synchronous", "normal")
+        db.pragma("wal_autocheckpoint", 3000)  # a checkpoint syncs twice, and the write that sets it off waits
         db.pragma("journal_size_limit", 16 << 20)
     return db
 

@@ -1,7 +1,6 @@
 """Whether a claim may take part in an edge: its names must resolve, and the ends' types must allow it."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 from extractors.model import Claim, Form, Ref, Stance, Strength
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Relation, Schema
@@ -20,12 +19,8 @@ class Outcome(StrEnum):
     LOOP = "loop"
 
 
-class Verdict(NamedTuple):
-    """The ends are in the relation's direction. Only a resolved claim is pooled."""
-
-    outcome: Outcome
-    source: int | None
-    target: int | None
+# With the source and the target, in the relation's direction. Only a resolved claim is pooled.
+Verdict = tuple[Outcome, int | None, int | None]
 
 
 def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> Verdict:
@@ -39,17 +34,17 @@ def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> 
         sources, targets = [heir] if claim.source == item else sources, [heir] if claim.target == item else targets
     if len(sources) != 1 or len(targets) != 1:
         outcome = Outcome.AMBIGUOUS if sources and targets else Outcome.MISSING
-        return Verdict(outcome, _only(sources), _only(targets))
+        return outcome, _only(sources), _only(targets)
     source, target = sources[0], targets[0]
     if source.id == target.id:
-        return Verdict(Outcome.LOOP, source.id, target.id)
+        return Outcome.LOOP, source.id, target.id
     if claim.stance is Stance.WITHHELD:
-        return Verdict(Outcome.WITHHELD, source.id, target.id)
+        return Outcome.WITHHELD, source.id, target.id
     if claim.stance is Stance.DENIED or _fit(source, target, claim, relation, schema):
-        return Verdict(Outcome.RESOLVED, source.id, target.id)
+        return Outcome.RESOLVED, source.id, target.id
     if claim.reversible and _fit(target, source, claim, relation, schema):
-        return Verdict(Outcome.RESOLVED, target.id, source.id)
-    return Verdict(Outcome.WRONG_TYPES, source.id, target.id)
+        return Outcome.RESOLVED, target.id, source.id
+    return Outcome.WRONG_TYPES, source.id, target.id
 
 
 def _restated_page(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> Candidate | None:

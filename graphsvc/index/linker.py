@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import apsw
@@ -21,6 +21,7 @@ from graphsvc.index.resolve import Resolver
 from graphsvc.index.when import encode_periods
 
 _CHUNK = 5000
+_BY_PLACE = attrgetter("page", "id")
 
 
 class Linker:
@@ -141,9 +142,10 @@ class Linker:
         schema, edges = self._config.schema, []
         for pair, group in groupby(rows, itemgetter(0)):
             statements = [Statement(row[1], row[2], row[3], row[4], claims.decode_claim(row[5])) for row in group]
-            statements.sort(key=itemgetter(1, 0))
-            for source, relation, target, periods, evidence in pool(statements, schema):
-                edges.append((source, relation, target, encode_periods(periods), json_list(evidence), pair))
+            statements.sort(key=_BY_PLACE)
+            for edge in pool(statements, schema):
+                periods, evidence = encode_periods(edge.periods), json_list(edge.evidence)
+                edges.append((edge.source, edge.type, edge.target, periods, evidence, pair))
         self._db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", edges)
         self._count_signatures(pairs, 1)
         if self._remember:

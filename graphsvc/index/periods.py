@@ -31,15 +31,17 @@ class _Event(NamedTuple):
 def first_date(claims: list[Claim]) -> str | None:
     """When something that cannot end took place: the earliest date of the strongest claims, at its finest."""
     dated = [claim for claim in claims if claim.since]
-    strongest = max((claim.strength for claim in dated), default=None)
-    first = min((claim.since for claim in dated if claim.since and claim.strength == strongest), default=None)
-    if first is None:
+    if not dated:
         return None
+    strongest = max(claim.strength for claim in dated)
+    first = min(claim.since for claim in dated if claim.since and claim.strength == strongest)
     return min((claim.since for claim in dated if claim.since and claim.since.startswith(first)), key=_as_end)
 
 
 def periods_of(stated: list[Claim], implied: list[Claim]) -> list[Period]:
     """Oldest first, and never empty. Implied claims lend their dates but hold nothing open against an end."""
+    if not any(claim.since or claim.until or claim.ended for claim in stated + implied):
+        return [Period()]  # as most are
     periods: list[Period] = []
     for event in sorted(_events(stated, implied)):
         _apply(periods, event)

@@ -1,6 +1,6 @@
 """From all the claims about one pair of nodes to the edges between them."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from extractors.model import Claim, Stance
 from extractors.schema import UNTYPED, Schema
@@ -10,7 +10,7 @@ from graphsvc.records import Period
 _Triple = tuple[int, str, int]
 
 
-class Statement(NamedTuple):
+class Statement(Struct, gc=False):
     """A claim with its ends resolved, in the relation's direction."""
 
     id: int
@@ -20,7 +20,7 @@ class Statement(NamedTuple):
     claim: Claim
 
 
-class Pooled(NamedTuple):
+class Pooled(Struct, gc=False):
     source: int
     type: str
     target: int
@@ -56,5 +56,6 @@ def _edge(triple: _Triple, stated: list[Statement], implied: list[Statement], sc
     else:
         periods = [Period(first_date([each.claim for each in stated + implied]))]
     # What says how the edge stands today comes first: for one that has ended, its end.
-    ranked = sorted(stated, key=lambda each: (each.claim.ended != periods[-1].ended, -each.claim.strength))
-    return Pooled(*triple, periods, [each.id for each in ranked + implied])
+    if len(stated) > 1:
+        stated.sort(key=lambda each: (each.claim.ended != periods[-1].ended, -each.claim.strength))
+    return Pooled(*triple, periods, [each.id for each in stated + implied])

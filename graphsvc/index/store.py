@@ -25,9 +25,14 @@ INDEX_FOLDER = f"{STATE_FOLDER}/index"
 
 
 class Index:
-    """`patience` is how many seconds a caller waits while another thread or process is updating it."""
+    """`patience` is how many seconds a caller waits while another thread or process is updating it.
 
-    def __init__(self, name: str, vault: Vault, config: Config, pages: PageFilter, patience: float) -> None:
+    `recent` holds the latest writes of this process, so that its indexes need not each extract them again.
+    """
+
+    def __init__(
+        self, name: str, vault: Vault, config: Config, pages: PageFilter, patience: float, recent: Extracted
+    ) -> None:
         self.name = name
         self.path = vault.root / INDEX_FOLDER / f"{name}.sqlite"
         self.progress = (0, 0)  # files done and to do in the pass that this process is running
@@ -35,6 +40,7 @@ class Index:
         self._config = config
         self._pages = pages
         self._patience = patience
+        self._recent = recent
         self._lock = FileLock(self._lock_file)
         self._writer: apsw.Connection | None = None
         self._readers = Readers(self.path, config)
@@ -169,7 +175,7 @@ class Index:
                 yield Indexer(db, self._vault, self._config, self._pages).update(
                     None if slugs is None else slugs.union(also),
                     progress=report,
-                    extracted=extracted,
+                    extracted={**self._recent, **(extracted or {})},
                     remember_edges=extracted is not None,
                 )
                 if position != stored:

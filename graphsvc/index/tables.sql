@@ -20,7 +20,7 @@ CREATE TABLE nodes (
     status TEXT
 );
 CREATE INDEX nodes_by_page ON nodes (page);
-CREATE INDEX nodes_by_type ON nodes (type);
+CREATE INDEX nodes_by_type ON nodes (type, slug);
 CREATE INDEX nodes_by_date ON nodes (date) WHERE date IS NOT NULL;
 
 -- Kept apart so that the rows that walks read stay small.

@@ -119,6 +119,7 @@ class Service:
             except StorageFailure as error:
                 edges = EdgeChanges()
                 warnings.append(f"The pages are saved and committed, but their edges are not known yet. {error}")
+            self.workspace.remember(files)
             self.workspace.semantics.wake(index)
         listed = [edges.added, edges.removed, edges.changed]
         if max(map(len, listed)) > MAX_LISTED_EDGES:

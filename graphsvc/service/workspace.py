@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from graphsvc.config import CONFIG_FILE, Config, load_config
 from graphsvc.errors import Busy, InvalidInput
 from graphsvc.index.indexer import PageFilter
+from graphsvc.index.loading import File
 from graphsvc.index.store import INDEX_FOLDER, Index
 from graphsvc.service.grant import EVERY_PAGE, NO_PAGE, grant_of
 from graphsvc.service.semantics import Semantics, open_semantics
@@ -19,6 +20,8 @@ from graphsvc.vault import Vault
 
 MAX_QUEUED_WRITES = 48
 _MOST_OPEN_INDEXES = 64
+_RECENT_FILES = 100
+_RECENT_FILE_BYTES = 20_000
 _AS_LONG_AS_IT_TAKES = 24 * 3600.0
 
 
@@ -31,6 +34,7 @@ class _Opened:
     vault: Vault
     semantics: Semantics
     indexes: dict[PageFilter, Index] = field(default_factory=dict)
+    recent: dict[tuple[str, str], File] = field(default_factory=dict)
 
     def close(self) -> None:
         self.semantics.close()
@@ -86,7 +90,7 @@ class Workspace:
         with self._opening:
             if len(opened.indexes) >= _MOST_OPEN_INDEXES:  # the oldest is let go, and opened again if it is wanted
                 del opened.indexes[next(each for each in opened.indexes if each != EVERY_PAGE)]
-            index = Index(_name_of(pages), opened.vault, opened.config, pages, self._patience)
+            index = Index(_name_of(pages), opened.vault, opened.config, pages, self._patience, opened.recent)
             return opened.indexes.setdefault(pages, index)
 
     def open_indexes(self) -> list[Index]:
@@ -97,7 +101,7 @@ class Workspace:
         used = {_name_of(grant_of(token, self.config).read) for token in self.tokens.all()} | {_name_of(EVERY_PAGE)}
         for file in (self.root / INDEX_FOLDER).glob("*.sqlite"):
             if file.stem not in used:
-                Index(file.stem, self.vault, self.config, NO_PAGE, self._patience).drop()
+                Index(file.stem, self.vault, self.config, NO_PAGE, self._patience, {}).drop()
 
     @contextmanager
     def writing(self) -> Iterator[Vault]:
@@ -111,6 +115,13 @@ class Workspace:
         finally:
             self._writing.opened = None
             self._queue.release()
+
+    def remember(self, files: Sequence[File]) -> None:
+        """For the other indexes, which take these in when they are next read. The caller is `writing`."""
+        recent = self._current().recent
+        recent |= {(file.slug, file.digest): file for file in files[:_RECENT_FILES] if file.size <= _RECENT_FILE_BYTES}
+        for key in list(recent)[:-_RECENT_FILES]:
+            del recent[key]
 
     def turn(self, request: object) -> AbstractContextManager[Turn]:
         """For a question. With an embedding endpoint most of its time is spent waiting, so there is no queue."""
