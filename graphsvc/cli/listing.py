@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from graphsvc.cli.common import JsonOption, ProjectOption, VaultOption, open_project, print_json, say
-from graphsvc.retrieval.search import Filters
+from graphsvc.retrieval.search.options import Filters
 from graphsvc.service.listing import every_page
 
 

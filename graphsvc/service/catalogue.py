@@ -12,7 +12,7 @@ from extractors.model import Role
 from graphsvc.editing.links import destination
 from graphsvc.editing.quoting import literal
 from graphsvc.errors import TooLarge
-from graphsvc.retrieval.search import Filters
+from graphsvc.retrieval.search.options import Filters
 from graphsvc.service.clipping import clip
 from graphsvc.service.core import Changes, Service
 from graphsvc.service.history import MAX_LIMIT, Operation, operation_log

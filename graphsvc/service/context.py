@@ -15,7 +15,8 @@ from graphsvc.index.fulltext import read_passages
 from graphsvc.index.graph import Graph, NodeRow
 from graphsvc.index.when import When
 from graphsvc.records import Edge
-from graphsvc.retrieval.search import Filters, allowed
+from graphsvc.retrieval.search.filters import allowed
+from graphsvc.retrieval.search.options import Filters
 from graphsvc.service.clipping import clip
 from graphsvc.service.core import Service
 from graphsvc.service.listing import PageLine, page_lines

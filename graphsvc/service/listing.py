@@ -11,8 +11,9 @@ from extractors.names import field_key
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph
 from graphsvc.index.restated import is_restated
-from graphsvc.retrieval.search import Filters, standing
 from graphsvc.retrieval.search.filters import matching, path_prefix
+from graphsvc.retrieval.search.options import Filters
+from graphsvc.retrieval.search.succession import standing
 from graphsvc.service.core import Service
 
 MAX_PAGES = 1000

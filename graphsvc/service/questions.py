@@ -16,8 +16,11 @@ from graphsvc.retrieval.planning.misses import near_misses
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.planning.planner import Understood, plan_question
 from graphsvc.retrieval.planning.running import pages_of, run_plan
-from graphsvc.retrieval.search import Leads, Result, SearchOptions, allowed, look_ahead, reading_list
 from graphsvc.retrieval.search.decay import CommitTimes
+from graphsvc.retrieval.search.filters import allowed
+from graphsvc.retrieval.search.options import SearchOptions
+from graphsvc.retrieval.search.reading import Leads, look_ahead, reading_list
+from graphsvc.retrieval.search.results import Result
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Answer, prove
 from graphsvc.service.core import Service

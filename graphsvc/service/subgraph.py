@@ -9,7 +9,7 @@ from extractors.schema import UNTYPED
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, Triple
 from graphsvc.records import Edge
-from graphsvc.retrieval.search import standing
+from graphsvc.retrieval.search.succession import standing
 from graphsvc.service.core import Service
 from graphsvc.service.walks import PageLabel
 

@@ -10,7 +10,7 @@ from graphsvc.index.graph import Graph, no_such_page
 from graphsvc.index.lookup import Candidate, Lookup
 from graphsvc.index.naming import NameKind
 from graphsvc.index.resolve import Resolver
-from graphsvc.retrieval.search import standing
+from graphsvc.retrieval.search.succession import standing
 from graphsvc.service.core import Service
 from graphsvc.service.rendering import Element, Resolve, render
 from graphsvc.service.subgraph import PageCard, cards

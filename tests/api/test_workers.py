@@ -11,7 +11,7 @@ import pytest
 
 from graphsvc.errors import InvalidInput
 from graphsvc.index.indexer import PageFilter
-from graphsvc.retrieval.search import Filters
+from graphsvc.retrieval.search.options import Filters
 from graphsvc.service import turns
 from graphsvc.service.core import Service
 from graphsvc.service.grant import EVERY_PAGE, NO_PAGE, Grant

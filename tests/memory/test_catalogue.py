@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from graphsvc.retrieval.search import Filters
+from graphsvc.retrieval.search.options import Filters
 from graphsvc.service.catalogue import catalogue, write_catalogue
 from graphsvc.service.listing import select_nodes
 from graphsvc.service.pages import put_page

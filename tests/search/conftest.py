@@ -10,7 +10,8 @@ import msgspec
 import numpy as np
 import pytest
 
-from graphsvc.retrieval.search import Leads, SearchOptions, reading_list
+from graphsvc.retrieval.search.options import SearchOptions
+from graphsvc.retrieval.search.reading import Leads, reading_list
 
 
 class Found(list):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphsvc.retrieval.search import find
+from graphsvc.retrieval.search.finding import find
 
 PAGES = {
     "zh.md": "我们明天搬到新的机房并更换电源",

@@ -7,7 +7,7 @@ from litestar import Response, get, post
 from litestar.params import FromQuery, JSONBody, QueryParameter
 
 from graphsvc.api.calling import Caller
-from graphsvc.retrieval.search import Filters
+from graphsvc.retrieval.search.options import Filters
 from graphsvc.service.catalogue import catalogue
 from graphsvc.service.context import ContextQuery, Pack, context
 from graphsvc.service.listing import MAX_PAGES, PageList, PageQuery, list_pages

@@ -12,7 +12,7 @@ from graphsvc.index.graph import Graph, Triple
 from graphsvc.records import Evidence
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.words import Word, split_words
-from graphsvc.retrieval.search import find
+from graphsvc.retrieval.search.finding import find
 from graphsvc.retrieval.vectors import Vectors
 
 FEW_ANSWERS = 200  # up to this many are all read; of more, only those that search finds

@@ -11,7 +11,8 @@ from graphsvc.retrieval.planning.mentions import CERTAIN, Mention, Named
 from graphsvc.retrieval.planning.sentence import NOWHERE
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.planning.words import spelled
-from graphsvc.retrieval.search import Hit, find, standing
+from graphsvc.retrieval.search.finding import Hit, find
+from graphsvc.retrieval.search.succession import standing
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk_steps import Repeat
 

@@ -68,7 +68,7 @@ def _question(ends: Ends, move: Move, far: str, subject: str) -> str:
 def _titles(graph: Graph, move: Move, kind: str) -> list[str]:
     """Of the first pages that have such an edge, if their titles are short."""
     rows = graph.db.execute(
-        f"SELECT title FROM nodes WHERE +type = ? AND role = '{Role.CONTENT}' AND length(title) BETWEEN 3 AND 50"
+        f"SELECT title FROM nodes WHERE type = ? AND role = '{Role.CONTENT}' AND length(title) BETWEEN 3 AND 50"
         f" AND EXISTS (SELECT 1 FROM edges WHERE"
         f" {'source' if move.forward else 'target'} = id AND edges.type = ? AND {When().sql()}) ORDER BY slug LIMIT ?",
         (kind, move.relation, _PAGES_TRIED),
