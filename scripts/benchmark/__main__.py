@@ -26,6 +26,7 @@ _SECTIONS: dict[str, Callable[[Bench], None]] = {
     "floors": floors.time_floors,
     "peer": peer.time_peer,
     "embedding": indexing.time_embedding,
+    "recall": indexing.measure_recall,
     "http": operations.time_http,
     "cli": operations.time_cli,
     "mcp": tools.time_mcp,
@@ -36,7 +37,7 @@ _SECTIONS: dict[str, Callable[[Bench], None]] = {
 _MIN_PAGES = 20  # enough for one of each kind
 _GROWTH = "growth"
 _EVERY_SECTION = [*_SECTIONS, _GROWTH]
-_DEFAULT_SECTIONS = ("index", "floors", "embedding", "http", "cli", "mcp", "load", "scoped")
+_DEFAULT_SECTIONS = ("index", "floors", "embedding", "recall", "http", "cli", "mcp", "load", "scoped")
 _Several = Parameter(consume_multiple=True, negative=())
 _DEFAULTS = Settings()
 

@@ -13,6 +13,7 @@ from cyclopts import Parameter, validators
 
 from scripts.benchmark.processes import GRAPHSVC, Server, run, serving
 from scripts.benchmark.results import BenchmarkError, Results
+from scripts.benchmark.vectors import add_stand_ins
 from scripts.benchmark.workload import Workload
 
 
@@ -30,7 +31,7 @@ class Settings:
     seconds: Annotated[float, _between(0.1, 600)] = 20
     """The longest that one operation is repeated, and the length of the load section."""
     embed_seconds: Annotated[float, _between(0, 86_400)] = 900
-    """How long to wait for all vectors. After that, questions are timed while embedding goes on."""
+    """How long to wait for all vectors. The rest are given stand-ins, so that searches are of full size."""
     soak_seconds: Annotated[float, _between(1, 7200)] = 600
     growth_scale: Annotated[float, _between(0.001, 10)] = 1
     """Multiplies the sizes of the growth cases."""
@@ -70,13 +71,14 @@ class Bench:
 
     def wait_for_vectors(self, server: Server, token: str | None = None) -> None:
         """The long wait comes once. Later ones are for the pages that sections have written."""
-        patience = min(60, self.settings.embed_seconds) if self.waited_for_vectors else self.settings.embed_seconds
+        patience = min(30, self.settings.embed_seconds) if self.waited_for_vectors else self.settings.embed_seconds
         self.waited_for_vectors = True
         client, deadline = server.client(token), time.monotonic() + patience
         while self.settings.vectors and client.get("/v1/status")["vectors_pending"]:
             if time.monotonic() > deadline:
-                self.results.note("Some timings were taken while embedding went on. Raise --embed-seconds to wait.")
-                return
+                if count := add_stand_ins(self.vault):
+                    self.results.note(f"{count:,} texts were given stand-in vectors. Raise --embed-seconds to wait.")
+                deadline = time.monotonic() + 30
             time.sleep(0.25)
 
 

@@ -1,13 +1,15 @@
-"""The `index` and `embedding` sections."""
+"""The `index`, `embedding` and `recall` sections."""
 
 import shutil
 import time
+from itertools import islice
 
 from graphsvc.config import STATE_FOLDER
 from scripts.benchmark.bench import Bench
-from scripts.benchmark.meter import Meter, megabytes, metering
+from scripts.benchmark.meter import megabytes, metering
 from scripts.benchmark.processes import GRAPHSVC, run, serving
 from scripts.benchmark.results import BenchmarkError, percentile
+from scripts.benchmark.vectors import add_stand_ins, recalls
 
 _INDEX = (*GRAPHSVC, "index", "--no-vectors")
 _RESYNCS = 5
@@ -44,7 +46,7 @@ def time_embedding(bench: Bench) -> None:
         client.ask(next(questions))
         milestones = {"leads_pending": "searchable by meaning", "vectors_pending": "all passages embedded"}
         with metering(server.process) as busy:
-            while milestones and time.monotonic() - started < settings.embed_seconds:
+            while not busy.milliseconds or (milestones and time.monotonic() - started < settings.embed_seconds):
                 for _ in range(_QUESTIONS_BETWEEN_LOOKS):
                     time.sleep(_SECONDS_BETWEEN_QUESTIONS)
                     with busy.call():
@@ -52,18 +54,29 @@ def time_embedding(bench: Bench) -> None:
                 status = client.get("/v1/status")
                 for count in [count for count in milestones if not status[count]]:
                     results.add(milestones.pop(count), time.monotonic() - started, "s")
-        bench.waited_for_vectors = True
-        if busy.milliseconds:
-            results.timings.append(busy.timing("http question while embedding"))
-        if milestones:
-            left = client.get("/v1/status")["vectors_pending"]
-            results.note(f"{left} vectors were still pending after {settings.embed_seconds:g} s.")
-            return
-        # At the same pace, since a server that rests between questions answers them with cold caches.
-        idle = Meter()
+    results.timings.append(busy.timing("http question while embedding"))
+    if milestones:
+        add_stand_ins(bench.vault)
+        left = status["vectors_pending"]
+        results.note(f"{left:,} texts were still to be embedded after {settings.embed_seconds:g} s, and got stand-ins.")
+    # At the same pace, since a server that rests between questions answers them with cold caches.
+    with bench.serving() as server, metering(server.process) as idle:
+        client = server.client()
         for _ in range(min(settings.calls, len(busy.milliseconds))):
             time.sleep(_SECONDS_BETWEEN_QUESTIONS)
             with idle.call():
                 client.ask(next(questions))
+    results.timings.append(idle.timing("http question at the same pace, afterwards"))
     ratio = percentile(busy.milliseconds, 0.95) / percentile(idle.milliseconds, 0.95)
     results.add("question p95 while embedding, against idle", ratio, "x")
+
+
+def measure_recall(bench: Bench) -> None:
+    if not bench.settings.vectors:
+        return
+    with bench.serving():
+        pass  # completes the vectors
+    measured = dict(recalls(bench.vault, list(islice(bench.workload.questions(), bench.settings.calls))))
+    for name, recall in measured.items():
+        bench.results.add(f"recall@10 among {name}", recall, "")
+    bench.results.add("least recall@10", min(measured.values()), "")

@@ -16,7 +16,7 @@ _GRANTS = 10
 
 
 def time_scoped(bench: Bench) -> None:
-    """The hardest case: every grant reads all the pages, and has the others' writes to catch up with."""
+    """Every grant reads the whole vault, and one more folder that is its alone. They take turns."""
     with bench.serving():
         pass  # the copy takes the vectors with it
     everything = [path.name.removesuffix(".md") for path in bench.vault.iterdir() if not path.name.startswith(".")]
@@ -26,23 +26,35 @@ def time_scoped(bench: Bench) -> None:
         owner = copy.graphsvc("token", "create", "owner", "--write", "/", "--private").strip()
         tokens = [
             copy.graphsvc(
-                "token", "create", f"t{at}", "--read", *everything, f"own{at}", "--write", WRITE_FOLDER
+                "token", "create", f"t{at}", "--read", *everything, f"own{at}", "--write", WRITE_FOLDER, f"own{at}"
             ).strip()
             for at in range(_GRANTS)
         ]
         with serving(copy.vault, vectors=bench.settings.vectors) as server:
             for token in (owner, *tokens):
-                bench.wait_for_vectors(server, token)
+                copy.wait_for_vectors(server, token)
                 server.client(token).ask(next(bench.workload.questions()))
-            for name in ("question", "write"):
-                unscoped = _time(bench, server, name, "unscoped", [server.client(owner)])
-                scoped = _time(bench, server, name, "scoped", [server.client(token) for token in tokens])
-                bench.results.add(f"scoped {name}, against unscoped", scoped / unscoped, "x")
+            whole, shared = (
+                [(server.client(owner), WRITE_FOLDER)],
+                [(server.client(each), WRITE_FOLDER) for each in tokens],
+            )
+            apart = [(server.client(token), f"own{at}") for at, token in enumerate(tokens)]
+            # Before any scoped write, so that no other index is catching up meanwhile.
+            unscoped = {name: _time(bench, server, name, f"unscoped {name}", whole) for name in ("question", "write")}
+            for operation, name, callers in (
+                ("question", "question", shared),
+                ("write", "write to a folder of one grant", apart),
+                ("write", "write", shared),
+            ):
+                scoped = _time(bench, server, operation, f"scoped {name}", callers)
+                bench.results.add(f"scoped {name}, against unscoped", scoped / unscoped[operation], "x")
 
 
-def _time(bench: Bench, server: Server, name: str, label: str, clients: list[Client]) -> float:
-    calls = zip(cycle(clients), bench.workload.samples(bench.settings.calls))
-    send = OPERATIONS[name].send
-    timing = time_calls(f"{label} {name}", server.process, lambda call: send(*call), calls, bench.settings.seconds)
+def _time(bench: Bench, server: Server, operation: str, name: str, callers: list[tuple[Client, str]]) -> float:
+    """Each caller writes to its folder."""
+    samples = zip(cycle(callers), bench.workload.samples(bench.settings.calls))
+    calls = [(client, sample | {"new": f"{folder}/{sample['name']}"}) for (client, folder), sample in samples]
+    send = OPERATIONS[operation].send
+    timing = time_calls(name, server.process, lambda call: send(*call), calls, bench.settings.seconds)
     bench.results.timings.append(timing)
     return timing.p50_ms
