@@ -13,7 +13,7 @@ from graphsvc.retrieval.vectors.encoder import Floats
 Words = NDArray[np.uint64]
 STORED_PLANES, _QUERY_PLANES = 2, 3
 _STEPS = {2: 0.996, 3: 0.586}  # the even spacing of levels that loses least of a normal variable, in its deviations
-_TELLING = 0.6  # deviations: the sign of a smaller component of the query is more noise than signal
+_TELLING = 0.5  # deviations: the sign of a smaller component of the query is more noise than signal
 _MOST_TELLING = 254  # so that a distance fits a byte, and stays under FAR
 FAR = 0xFF
 _BLOCK_ROWS = 1 << 13  # small enough to stay in the processor's cache

@@ -36,8 +36,8 @@ def nearest(matrix: Matrix, query: Floats, depth: int, among: Collection[int] | 
         live = matrix.nodes[: matrix.run_count]
         runs = np.flatnonzero(live if among is None else np.isin(live, np.fromiter(among, np.intp, len(among))))
         # These sizes keep about 98% of the true top ten, from a thousand nodes to a hundred thousand.
-        shortlist = max(depth * 3 // 2, round(3 * math.cbrt(len(runs))))
-        longlist = max(10 * depth, round(7 * math.sqrt(len(runs))))
+        shortlist = max(depth * 5 // 2, round(3.5 * math.cbrt(len(runs))))
+        longlist = max(15 * depth, round(7 * math.sqrt(len(runs))))
         if len(runs) > longlist:
             runs = runs[_best(_by_signs(matrix, query)[runs], longlist)]
         rows, owners = _rows_of(matrix, runs)
