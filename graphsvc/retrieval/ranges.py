@@ -1,6 +1,7 @@
-"""Ranges of dates, written `2023..2024-06`. Both ends are inside the range."""
+"""Ranges of dates, written `2023..2024-06`. Both ends are inside the range, and one may be left open."""
 
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 from graphsvc.errors import InvalidInput
 from graphsvc.index.when import When, decode_periods, is_date
@@ -10,14 +11,24 @@ END = "~"  # sorts after every month and day
 
 
 def limits_of(period: str) -> tuple[str, str]:
-    """The first and last date of a range. One date is both."""
+    """The first and last date of a range. One date is both, and an open end is empty."""
     first, through, last = period.partition(THROUGH)
     return first, last if through else first
 
 
+def day_before(period: str) -> str:
+    return (date.fromisoformat(f"{limits_of(period)[0]}-01-01"[:10]) - timedelta(days=1)).isoformat()
+
+
+def day_after(period: str) -> str:
+    last = limits_of(period)[1]
+    later = date.fromisoformat(f"{last}-01-01"[:10]) + timedelta(days={4: 366, 7: 31, 10: 1}[len(last)])
+    return f"{later.isoformat()[: len(last)]}-01-01"[:10]
+
+
 def check_period(period: str, field: str) -> None:
     first, last = limits_of(period)
-    if not (is_date(first) and is_date(last) and first <= last + END):
+    if not (is_date(first or last) and is_date(last or first) and first <= last + END):
         raise InvalidInput(
             f"{field}: {period[:40]!r} is not a date, or two in order. Write 2026, 2026-03-14 or 2025..2026-03."
         )

@@ -17,7 +17,6 @@ from graphsvc.retrieval.rows import fetch_rows
 
 MAX_STEPS = 8
 _MAX_MOVES = 16
-_SHORT_STEP = 200  # a longer one is not kept in memory
 _MOVE = re.compile(r"(<>|<|>)(\w*)")
 
 
@@ -102,7 +101,7 @@ def _types(graph: Graph, select: str) -> frozenset[str]:
 
 
 def _read_step(graph: Graph, step: Step, default: When, field: str) -> Hop:
-    moves, repeat = (_parse_short if len(step.step) < _SHORT_STEP else _parse)(step.step, field)
+    moves, repeat = _parse(step.step, field)
     for move in moves:
         if move.relation:
             check_relation(graph, move.relation, field)
@@ -127,9 +126,6 @@ def _parse(step: str, field: str) -> tuple[tuple[Move, ...], Repeat]:
         arrows, relation = match.groups()
         moves += [Move(relation, arrow == ">") for arrow in arrows]
     return tuple(dict.fromkeys(moves)), repeat
-
-
-_parse_short = lru_cache(maxsize=1024)(_parse)
 
 
 def _unknown(field: str, kind: str, name: str, known: Collection[str]) -> InvalidInput:

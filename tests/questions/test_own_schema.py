@@ -76,3 +76,14 @@ def test_the_model_reads_an_idiom_as_a_whole(company):
         assert plan_question(graph, question, None, Synonyms(("nothing alike",))).plan is None
         plan = plan_question(graph, question, None, Synonyms(("skin in the game", "who invest in the company"))).plan
     assert (plan.start, plan.steps) == (["tolvex"], ["<invested_in"])
+
+
+def test_a_type_and_a_relation_can_be_asked_about_as_soon_as_they_are_written(open_vault):
+    service = open_vault({"osprey.md": "---\ntype: vessel\n---\n# Osprey\n", "brill.md": "# Brill\n"})
+    question = Query(question="Which harbour is the berth of Osprey?")
+    assert ask(service, question).answers == []
+    for name, fields in (("osprey", "type: vessel\nberth: '[[brill]]'"), ("brill", "type: harbour")):
+        (service.workspace.root / f"{name}.md").write_text(f"---\n{fields}\n---\n# {name.title()}\n")
+        service.refresh()
+        reply = ask(service, question)
+    assert [(answer.slug, answer.type) for answer in reply.answers] == [("brill", "harbour")]

@@ -4,6 +4,7 @@ from graphsvc.errors import InvalidInput
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.ranges import During
 from graphsvc.service.questions import Query, ask
+from graphsvc.service.walks import WalkQuery, walk
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,10 @@ from graphsvc.service.questions import Query, ask
         ("Who was hired by Tolvex in 2020-2022?", "ila oren"),
         ("Who left Quarn between March and June 2024?", "pia"),
         ("Which meetings were held between April 2025 and January 2026?", "offsite"),
+        ("Which meetings were held between Q2 2025 and Q1 2026?", "offsite review"),
+        ("Who joined Tolvex in 2021-24?", "oren pia"),
+        ("Who left Quarn since 2020?", "pia"),
+        ("Who left Quarn after 2018 but before 2024?", "ila"),
     ],
 )
 def test_a_range_includes_both_ends(answers_to, question, expected):
@@ -36,10 +41,15 @@ def test_a_range_matches_the_same_edges_in_sql_and_in_python(company):
     assert all(during.matches(periods) == matched for periods, matched in rows)
 
 
-@pytest.mark.parametrize("when", ["2024..2023", "2024..", "2023..2024' OR 1"])
+@pytest.mark.parametrize("when", ["2024..2023", "..", "2024..soon", "2023..2024' OR 1"])
 def test_a_bad_range_is_refused(reply_to, when):
     with pytest.raises(InvalidInput, match="not a date"):
         reply_to(plan=Plan(start=["quarn"], steps=["<works_at"], when=when))
+
+
+@pytest.mark.parametrize(("when", "slugs"), [("2015..2017", ["ila"]), ("2020..", ["pia"]), ("..2013", [])])
+def test_a_walk_takes_a_range(company, when, slugs):
+    assert [answer.slug for answer in walk(company, WalkQuery("quarn", ["<works_at"], when)).answers] == slugs
 
 
 def test_formerly_does_not_apply_to_a_tie_that_cannot_end(answers_to):

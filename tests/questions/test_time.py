@@ -55,6 +55,8 @@ def test_when_is_the_default_and_the_question_comes_first(answers_to):
         ("What was decided on 11 May 2025?", "buy"),
         ("What was decided in February 2026?", "adr/0003-cloud"),
         ("What is the current decision on parking?", ""),
+        ("What was decided last week?", ""),
+        ("Can you list the people who decided snapshot hourly?", "oren"),
     ],
 )
 def test_decisions_by_topic_and_date(answers_to, question, expected):
@@ -78,9 +80,20 @@ def test_a_superseded_page_leads_the_results_only_if_it_was_asked_for(reply_to):
         ("yesterday", "2031-04-08"),
         ("two years ago", "2029-04"),
         ("who may know", None),
+        ("last week", "2031-03-31..2031-04-06"),
+        ("last quarter", "2031-01..2031-03"),
+        ("in the past ten days", "2031-03-30..2031-04-09"),
+        ("over the last year", "2030-04-09..2031-04-09"),
+        ("4 months ago", "2030-12"),
+        ("in Q3 2025", "2025-07..2025-09"),
+        ("in the second half of 2025", "2025-07..2025-12"),
+        ("what was agreed today", "2031-04-09"),
+        ("who joined this week", "2031-04-07..2031-04-13"),
+        ("who runs it today", None),
+        ("where did we land, as of today", None),
     ],
 )
-def test_a_date_with_no_year_is_the_last_that_there_has_been(text, value):
+def test_a_time_is_read_by_the_calendar_and_from_today(text, value):
     moments = find_moments(text, split_words(text), [], date(2031, 4, 9))
     assert [moment.value for moment in moments] == ([value] if value else [])
 

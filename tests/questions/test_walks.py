@@ -92,6 +92,14 @@ def test_a_page_is_visited_once_a_step(clique, monkeypatch):
         walk(clique, WalkQuery("p00", ["<>"] * 3))
 
 
+@pytest.mark.parametrize("max_edges", [None, 7, 100])
+def test_edges_read_for_many_pages_at_once_give_the_same_walk(clique, monkeypatch, max_edges):
+    query = WalkQuery("p00", ["<>", ">related_to"], max_edges=max_edges)
+    together = walk(clique, query)
+    monkeypatch.setattr(walking, "_BATCH", 1)
+    assert together.answers and walk(clique, query) == together
+
+
 def test_a_cut_walk_says_so(clique):
     cut = walk(clique, WalkQuery("p00", ["<>"], max_answers=2))
     assert (slugs(cut), cut.total, cut.truncated) == (["p01", "p02"], 29, True)

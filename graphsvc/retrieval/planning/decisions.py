@@ -83,7 +83,7 @@ class Topic:
 
     def _settles(self, at: int) -> bool:
         wording = self._wording
-        settling = not wording.words[at].named and not wording.wants_somebody
+        settling = not (wording.words[at].named or wording.wants_somebody or wording.texts[at - 1] == "who")
         return settling and (self._spoken or wording.text_after(at + 1) in _ON)
 
     def _everything(self) -> list[int]:

@@ -26,6 +26,8 @@ def describe(graph: Graph, plan: Plan) -> str:
 
 def _period(period: str) -> str:
     first, last = limits_of(period)
+    if not (first and last):
+        return f"from {first} on" if first else f"up to {last}"
     return f"between {first} and {last}" if first != last else f"{'on' if len(first) > 7 else 'in'} {first}"
 
 
@@ -50,7 +52,7 @@ class _Teller:
             plan.start and plan.type and f"of type {plan.type}",
             others and f"other than {self.titles(others, ' and ')}",
             plan.having and f"where the page bears out {plan.having!r}",
-            plan.dated and f"dated {plan.dated.replace(THROUGH, ' to ')}",
+            plan.dated and f"dated {_period(plan.dated) if THROUGH in plan.dated else plan.dated}",
             plan.ended and f"ended {_period(plan.ended)}",
             plan.before and f"before {self._bound(plan.before)}",
             plan.after and f"after {self._bound(plan.after)}",

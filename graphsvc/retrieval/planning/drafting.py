@@ -11,6 +11,7 @@ from graphsvc.retrieval.planning.tenses import Tenses
 from graphsvc.retrieval.planning.times import Moment
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.planning.words import spelled
+from graphsvc.retrieval.ranges import THROUGH, day_after, day_before, limits_of
 from graphsvc.retrieval.walk_steps import Repeat, Step
 
 _MAX_CANDIDATES = 20
@@ -143,7 +144,9 @@ class Draft:
         for moment in filter(self._dates_answers, moments):
             set_date(plan, moment)
         if self._change == "ends":
-            plan.dated, plan.ended = None, plan.dated
+            first, last = plan.after and day_after(plan.after), plan.before and day_before(plan.before)
+            plan.ended = plan.dated or (f"{first or ''}{THROUGH}{last or ''}" if first or last else None)
+            plan.dated = plan.before = plan.after = None
         plan.before = next((each.pages[0].slug for each in wording.before), plan.before)
         plan.after = next((each.pages[0].slug for each in wording.after), plan.after)
         for at, word in enumerate(wording.words):
@@ -177,11 +180,11 @@ def form_of(wording: Wording) -> Form:
 def set_date(plan: Plan, moment: Moment) -> None:
     match moment.bound:
         case "before":
-            plan.before = moment.value
+            plan.before = limits_of(moment.value)[0]
         case "after":
-            plan.after = moment.value
+            plan.after = limits_of(moment.value)[1]
         case "since":
-            plan.after = moment.eve
+            plan.after = day_before(moment.value)
         case _:
             plan.dated = moment.value
 

@@ -11,7 +11,7 @@ from graphsvc.retrieval.planning.lexicon import CLOSE, LOOSE
 from graphsvc.retrieval.planning.mentions import LIKELY, POSSIBLE, Mention, Named
 from graphsvc.retrieval.planning.plan import MAX_STARTS, Plan
 from graphsvc.retrieval.planning.wording import Wording
-from graphsvc.retrieval.ranges import limits_of
+from graphsvc.retrieval.ranges import day_after, limits_of
 from graphsvc.retrieval.walk import Visit, Walker
 from graphsvc.retrieval.walk_steps import Repeat, read_steps
 
@@ -57,7 +57,8 @@ def currency_plan(graph: Graph, wording: Wording) -> Plan | None:
         moment, hops = wording.moments[0], read_steps(graph, [line_step(wording, "<>", Repeat.ANY)], "ever")
         line = Walker(graph).walk([Visit.at(graph.node(slug)) for slug in plan.start], hops)
         plan.start, plan.steps = sorted({*plan.start, *(each.slug for each in line)})[:MAX_STARTS], []
-        plan.pick, plan.before = "latest", moment.value if moment.bound == "before" else moment.morrow
+        plan.pick = "latest"
+        plan.before = limits_of(moment.value)[0] if moment.bound == "before" else day_after(moment.value)
     return plan
 
 

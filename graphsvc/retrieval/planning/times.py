@@ -1,24 +1,30 @@
 """The dates that a question gives."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 from extractors.dates import MONTHS, find_dates
 from graphsvc.index.when import is_date
-from graphsvc.retrieval.planning.english import Mark
+from graphsvc.retrieval.planning.english import Mark, is_past
 from graphsvc.retrieval.planning.mentions import POSSIBLE, Mention
+from graphsvc.retrieval.planning.periods import RELATIVE_WORDS, part_of_year, relative_period
 from graphsvc.retrieval.planning.words import Word
 from graphsvc.retrieval.ranges import THROUGH, limits_of
 
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _BOUNDS = {"before": "before", "until": "before", "prior to": "before", "after": "after", "since": "since"}
 _OPENING = re.compile(
-    r"\b(between|from|in|on|during|around|as of|as at|back in|at|before|until|prior to|after|since) "
+    r"\b(between|from|in|on|during|within|over|around|as of|as at|back in|at|before|until|prior to|after|since) "
     r"(?:(?:the|of|early|mid|late|end|start|beginning|middle|spring|summer|autumn|fall|winter) )*$"
 )
 _RANGE_LINKS = {"to", "through", "until", "till", "-", "–", THROUGH}
-_TIME_WORDS = {*MONTHS, "yesterday", "year", "years", "month"}
+_TIME_WORDS = {*MONTHS, *RELATIVE_WORDS}
+_OR_NOW = (["today"], ["this", "week"])
+_ASKERS = {"who", "what"}
+_PAST = {"was", "were", "did"}
+_PRESENT = {"is", "are", "do", "does", "now", "still", "current", "currently"}
 _BEFORE_MONTH = {"in", "during", "last", "this", "since", "before", "after", "until", "of", "from", "the"}
 
 
@@ -30,18 +36,6 @@ class Moment(NamedTuple):
     value: str
     bound: str | None = None  # before, after or since
 
-    @property
-    def eve(self) -> str:
-        """The last day before it."""
-        return (date.fromisoformat(f"{limits_of(self.value)[0]}-01-01"[:10]) - timedelta(days=1)).isoformat()
-
-    @property
-    def morrow(self) -> str:
-        """The first day after it."""
-        last = limits_of(self.value)[1]
-        later = date.fromisoformat(f"{last}-01-01"[:10]) + timedelta(days={4: 366, 7: 31, 10: 1}[len(last)])
-        return f"{later.isoformat()[: len(last)]}-01-01"[:10]
-
 
 def find_moments(question: str, words: list[Word], mentions: list[Mention], today: date) -> list[Moment]:
     """Marks their words, and leaves alone any date that is part of a name."""
@@ -49,7 +43,7 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
     for span in find_dates(question):
         inside = [position for position, word in enumerate(words) if span.start <= word.start < span.end]
         if inside:
-            found.append(Moment(inside[0], inside[-1] + 1, span.value))
+            found.append(_written(words, inside[0], inside[-1] + 1, span.value))
     for position in range(len(words)) if any(word.text in _TIME_WORDS for word in words) else ():
         taken = any(each.start <= position < each.end for each in found)
         if not taken and (moment := _yearless(words, position, today) or _relative(words, position, today)):
@@ -85,15 +79,16 @@ def _with_ranges(words: list[Word], moments: list[Moment]) -> list[Moment]:
         first = joined[-1] if joined and second.start - joined[-1].end < 2 else None
         if not first and second.start > 1 and (month := MONTHS.get(words[second.start - 2].plain)):
             first = Moment(second.start - 2, second.start - 1, f"{second.value[:4]}-{month:02}")
-        if not first or THROUGH in first.value or not _is_range(words, first, second):
+        if not first or not _is_range(words, first, second):
             joined.append(second)
             continue
         value = first.value
         if not any(len(word.text) == 4 and word.text.isdigit() for word in words[first.start : first.end]):
-            value = _in_year_of(value, second.value) if MONTHS.keys() & _texts(words, first) else value
+            value = _in_year_of(value, limits_of(second.value)[1]) if MONTHS.keys() & _texts(words, first) else value
         if first in joined:
             joined.pop()
-        joined.append(Moment(first.start, second.end, THROUGH.join(sorted((value, second.value)))))
+        limits = sorted((*limits_of(value), *limits_of(second.value)))
+        joined.append(Moment(first.start, second.end, f"{limits[0]}{THROUGH}{limits[-1]}"))
     return joined
 
 
@@ -138,21 +133,31 @@ def _yearless(words: list[Word], position: int, today: date) -> Moment | None:
 
 
 def _relative(words: list[Word], position: int, today: date) -> Moment | None:
-    last_month = today.replace(day=1) - timedelta(days=1)
-    match [word.plain for word in words[position : position + 3]]:
-        case ["yesterday", *_]:
-            return Moment(position, position + 1, (today - timedelta(days=1)).isoformat())
-        case [("last" | "this") as which, "year", *_]:
-            return Moment(position, position + 2, str(today.year - (which == "last")))
-        case [("last" | "this") as which, "month", *_]:
-            return Moment(position, position + 2, (last_month if which == "last" else today).isoformat()[:7])
-        case [count, "year" | "years", "ago"] if years := _count(count):
-            return Moment(position, position + 3, f"{today.year - years}-{today.month:02}")
-    return None
+    texts = [word.plain for word in words[position : position + 4]]
+    if not (period := relative_period(texts, today)):
+        return None
+    if texts[: period[0]] in _OR_NOW and not _is_of_past_event(words, position):
+        return None
+    return Moment(position, position + period[0], period[1])
 
 
-def _count(word: str) -> int | None:
-    spelled = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-    if word in spelled:
-        return spelled.index(word) + 1
-    return 1 if word == "a" else int(word) if word.isdecimal() and len(word) < 3 else None
+def _is_of_past_event(words: list[Word], position: int) -> bool:
+    """As the "today" of "what was decided today?" is. In "who runs it today?" it only means now."""
+    texts = [word.plain for word in words]
+    past = not _PAST.isdisjoint(texts) or any(
+        is_past(text) for before, text in pairwise(texts[:3]) if before in _ASKERS
+    )
+    return past and _PRESENT.isdisjoint(texts) and texts[position - 1] != "of" and "," not in words[position].gap
+
+
+def _written(words: list[Word], start: int, end: int, value: str) -> Moment:
+    """A date as it is written out. A year takes in its quarter or half, and the short end of `2020-22`."""
+    if not value.isdigit():
+        return Moment(start, end, value)
+    before = [word.plain for word in words[max(0, end - 4) : end - 1]]
+    if part := part_of_year(before, value):
+        return Moment(end - 1 - part[0], end, part[1])
+    for after in words[end : end + 1]:
+        if after.gap in ("-", "–") and re.fullmatch("[0-9]{2}", after.text) and after.text > value[2:]:
+            return Moment(start, end + 1, f"{value}{THROUGH}{value[:2]}{after.text}")
+    return Moment(start, end, value)
