@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from graphsvc.cli.common import JsonOption, VaultOption, open_service, print_json, say, slug_named, warn
 from graphsvc.service import diffs
 from graphsvc.service import history as past
+from graphsvc.service.past import Operation, Version
 
 Page = Annotated[str, Parameter(help="A slug, or the page's file.")]
 Commit = Annotated[str, Parameter(help="A commit id, or a name such as HEAD~2.")]
@@ -115,5 +116,5 @@ def checkpoint(
         say("Nothing to commit.")
 
 
-def _heading(entry: past.Version | past.Operation) -> str:
+def _heading(entry: Version | Operation) -> str:
     return f"{entry.commit[:10]}  {entry.time:%Y-%m-%d %H:%M}  {entry.author}"

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from graphsvc.config import CONFIG_FILE, STATE_FOLDER
 from graphsvc.errors import InvalidConfig
+from graphsvc.git_folders import git_folder, shared_folder
 
 MARKER_FILE = ".graphsvc.toml"
 
@@ -49,17 +50,9 @@ def _upwards(start: Path) -> Iterator[tuple[Path, Path]]:
     """Each folder with its twin in the main checkout: a linked worktree lacks untracked files and sits elsewhere."""
     folders = (start, *start.parents)
     top = next((folder for folder in folders if (folder / ".git").exists()), None)
-    main = _main_checkout(top) if top else None
+    main = shared_folder(top).parent if top and shared_folder(top) != git_folder(top) else None
     for folder in folders:
         yield folder, main / folder.relative_to(top) if top and main and folder.is_relative_to(top) else folder
-
-
-def _main_checkout(top: Path) -> Path | None:
-    if not (top / ".git").is_file():
-        return None
-    git_folder = top / (top / ".git").read_text("utf-8").removeprefix("gitdir:").strip()
-    common = git_folder / "commondir"
-    return (git_folder / common.read_text("utf-8").strip()).resolve().parent if common.is_file() else None
 
 
 def _read_marker(path: Path, base: Path, preferred: Path | None) -> Location:

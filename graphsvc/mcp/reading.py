@@ -13,6 +13,7 @@ from graphsvc.service import context as packs
 from graphsvc.service import history as past
 from graphsvc.service import overview, pages, questions, walks
 from graphsvc.service.core import Service
+from graphsvc.service.past import ChangedPage, Operation, Version
 
 Time = Annotated[str, Meta(description="now, past, ever, or a year, month or date such as 2026-03.")]
 Slug = Annotated[str, Meta(description="A page's path without .md.")]
@@ -247,7 +248,7 @@ def history(service: Service, request: History) -> Changes:
     return Changes(changes=changes, next_cursor=log.next_cursor, notice=QUOTED)
 
 
-def _change(commit: past.Version | past.Operation, pages: Iterable[past.Version | past.ChangedPage]) -> Change:
+def _change(commit: Version | Operation, pages: Iterable[Version | ChangedPage]) -> Change:
     named = few(f"{page.action} {page.slug}" for page in pages)
     return Change(commit.commit, commit.author, commit.time, quoted(commit.subject), named)
 

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from graphsvc.config import CONFIG_FILE
 from graphsvc.errors import InvalidInput
+from graphsvc.git_folders import shared_folder
 from graphsvc.service.tokens import token_file
 from graphsvc.service.workspace import Workspace
 from graphsvc.vault import Vault
@@ -101,10 +102,6 @@ def _manifest_of(archive: zipfile.ZipFile) -> Manifest:
     return msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
 
 
-def _shallow(vault: Vault, work_tree: Path) -> str:
-    return (read_if_present(vault.writer.repository(work_tree).shared_folder / "shallow") or b"").decode()
-
-
 def _survey(vault: Vault) -> tuple[Path, Manifest]:
     layout, pages = vault.layout, vault.scan()
     heads = {top: head for top in layout.work_trees() if (head := vault.writer.repository(top).head()).commit}
@@ -117,7 +114,12 @@ def _survey(vault: Vault) -> tuple[Path, Manifest]:
     extras = (root / CONFIG_FILE, root / IGNORE_FILE, token_file(root), token_file(root).with_name(IGNORE_FILE))
     files |= {file for file in extras if file.is_file() and not file.is_symlink()}
     repositories = [
-        _Repository(str(top.relative_to(base)), head.ref, head.commit or "", _shallow(vault, top))
+        _Repository(
+            str(top.relative_to(base)),
+            head.ref,
+            head.commit or "",
+            (read_if_present(shared_folder(top) / "shallow") or b"").decode(),
+        )
         for top, head in sorted(heads.items())
     ]
     present = sorted(str(file.relative_to(base)) for file in files if file.exists())

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from graphsvc.errors import InvalidInput
 from graphsvc.service.core import Service
-from graphsvc.service.history import Past, Version
 from graphsvc.service.pages import get_page
+from graphsvc.service.past import Past, Version
 from graphsvc.vault.log import PageChange
 from graphsvc.vault.revisions import open_git
 

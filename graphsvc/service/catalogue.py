@@ -15,8 +15,9 @@ from graphsvc.errors import TooLarge
 from graphsvc.retrieval.search.options import Filters
 from graphsvc.service.clipping import clip
 from graphsvc.service.core import Changes, Service
-from graphsvc.service.history import MAX_LIMIT, Operation, operation_log
+from graphsvc.service.history import MAX_LIMIT, operation_log
 from graphsvc.service.listing import PageLine, page_lines, select_nodes
+from graphsvc.service.past import Operation
 from graphsvc.vault import MAX_PAGE_BYTES
 
 INDEX, LOG = "index", "log"

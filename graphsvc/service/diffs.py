@@ -15,7 +15,8 @@ from graphsvc.index.indexer import Indexer
 from graphsvc.records import Edge
 from graphsvc.service.core import Service
 from graphsvc.service.grant import EVERY_PAGE
-from graphsvc.service.history import Past, find_revision, operation_log
+from graphsvc.service.history import find_revision, operation_log
+from graphsvc.service.past import Past
 from graphsvc.vault.revisions import Revision
 
 # Past this many pages, winding the index itself back would keep writers waiting, so a copy is used.

@@ -108,11 +108,3 @@ def _enclosing(folder: str) -> tuple[str | None, IgnoreRules]:
         if rules.ignores(inner, is_folder=True):
             return None, IgnoreRules()
     return top, rules
-
-
-def git_folder(work_tree: Path) -> Path:
-    """`.git`, or where it points in a linked work tree or a submodule."""
-    marker = work_tree / ".git"
-    if marker.is_dir():
-        return marker
-    return (work_tree / marker.read_text().removeprefix("gitdir:").strip()).resolve()

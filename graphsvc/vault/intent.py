@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from graphsvc.config import STATE_FOLDER
+from graphsvc.git_folders import git_folder
 from graphsvc.vault.files import digest, read_if_present, state_folder
-from graphsvc.vault.ignore import git_folder, work_tree_of
+from graphsvc.vault.ignore import work_tree_of
 from graphsvc.vault.replacing import flush
 
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import pygit2
 
 from graphsvc.errors import Conflict
+from graphsvc.git_folders import git_folder, shared_folder
 from graphsvc.vault.commits import commit_text, reflog_line
 from graphsvc.vault.files import digest, read_if_present, version_of
-from graphsvc.vault.ignore import git_folder
 from graphsvc.vault.locking import folder_lock, free_git_lock, git_lock
 from graphsvc.vault.objects import EXECUTABLE_MODE, FILE_MODE, Entry, Listings, ObjectBatch
 from graphsvc.vault.packing import Packer
@@ -72,8 +72,7 @@ class Repository:
         if any(key in self.git.config and self.git.config[key] != usual for key, usual in _FORMATS.items()):
             raise Conflict("The repository uses reftable or SHA-256. Clone it with --ref-format=files, on SHA-1.")
         self.folder = git_folder(work_tree)
-        shared = read_if_present(self.folder / "commondir")
-        self.shared_folder = (self.folder / os.fsdecode(shared.strip())).resolve() if shared else self.folder
+        self.shared_folder = shared_folder(work_tree)
         self._scratch = self.shared_folder / "graphsvc" / "tmp"
         self._wait_seconds = wait_seconds
         self._packer = Packer(work_tree, self._scratch.parent)

@@ -84,7 +84,7 @@ class Writer:
         return self._transact({repository: changes}, message, author)
 
     def is_watchful(self) -> bool:
-        return any(self._recent.values())
+        return any(list(self._recent.values()))  # a copy, as this alone is asked without the lock
 
     def reconcile(self) -> None:
         for repository, recent in list(self._recent.items()):

@@ -9,6 +9,7 @@ from graphsvc.index.indexer import PageFilter
 from graphsvc.service import diffs, history
 from graphsvc.service.core import Service
 from graphsvc.service.grant import NO_PAGE, Grant
+from graphsvc.service.past import ChangedPage
 from scripts.crash_test import assert_sound, git
 
 PRIVATE = "---\nvisibility: private\n---\n"
@@ -56,7 +57,7 @@ def test_history_follows_a_rename(open_vault, write):
     service = open_vault()
     assert commits(service, "new") == [second, first]
     assert history.page_at(service, "new", first).data == text.encode()
-    assert history.operation_log(service).operations[0].pages == [history.ChangedPage("new", "renamed", "old")]
+    assert history.operation_log(service).operations[0].pages == [ChangedPage("new", "renamed", "old")]
 
 
 def test_history_follows_merges_resets_and_a_deleted_table(open_vault, write, root):
