@@ -13,7 +13,8 @@ from graphsvc.vault.command import git_environment
 PACK_AFTER_BYTES = 48 * 1024 * 1024
 _BLOCK_BYTES = 4096
 # Geometric packing rewrites only the small packs, so its cost follows what was written and not the whole history.
-_REPACK = ("nice", "git", "-c", "pack.threads=1", "repack", "-dlq", "--geometric=2", "--no-write-bitmap-index")
+# The versions of a listing lie side by side, so a narrow search for likenesses finds them, and sooner.
+_REPACK = ("nice", "git", "repack", "-dlq", "--threads=1", "--window=4", "--geometric=2", "--no-write-bitmap-index")
 
 
 class Packer:
