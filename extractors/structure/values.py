@@ -14,7 +14,8 @@ from extractors.structure.wording import WORDING
 
 _LONGEST_NAME = 100
 _TOKEN = re.compile(r"[(\[]|[)\]]|[,;\n·•]|\s(?:and|&|\+|/|\|)\s|\s?(?:→|->)\s?|\s[-–—]{1,2}\s|—|:\s|\.(?:\s|$)")
-_SUFFIX = re.compile(r"\s*(?:Inc|LLC|Ltd|GmbH|Co|Jr|Sr|PhD|L\.?P)\b")
+_SUFFIX = re.compile(r"\s*(?:(?i:inc|llc|ltd|gmbh|corp|plc)|Co|Jr|Sr|PhD|L?L\.?P|S\.A|B\.V)\b")
+_LEGAL_ABBREVIATIONS = (" Inc", " Ltd", " Corp")  # their full stop is part of the name
 _ABBREVIATION = re.compile(r"(?:\b[A-Z]|\b(?:Dr|Mr|Mrs|Ms|Prof|St|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec))$")
 _NOTHING = re.compile(
     r"(?:n/?a|none|nobody|no one|nil|null|tb[acd]|todo|unknown|yes|no|true|false|all|everyone|me|self|various)$", re.I
@@ -123,7 +124,8 @@ def _segments(text: str, start: int, people: bool) -> list[tuple[int, int, str]]
             continue
         if mark == "." and _ABBREVIATION.search(text, max(0, token.start() - 5), token.start()):
             continue
-        segments.append((start, token.start(), opener))
+        keeps_stop = mark == "." and text.endswith(_LEGAL_ABBREVIATIONS, 0, token.start())
+        segments.append((start, token.start() + keeps_stop, opener))
         start = token.end()
         opener = (
             ">" if mark in ("→", "->") else "-" if mark and mark[0] in "-–—:" else mark if mark in (";", ".") else ","

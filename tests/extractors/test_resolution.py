@@ -143,3 +143,10 @@ def test_a_logseq_namespace_is_found_by_its_slashes(edges):
 
 def test_an_html_anchor_in_a_sentence_is_a_link(edges):
     assert edges({"a.md": 'See <a href="b.md">this</a>.', "b.md": ""}) == ["a mentions b"]
+
+
+@pytest.mark.parametrize("line", ['---\ncompany: "{}"\n---', "Company: {}"])
+@pytest.mark.parametrize("name", ["Brill, Inc.", "Brill Ltd.", "Brill, Corp.", "Brill, S.A.", "Brill, PLC"])
+def test_a_name_with_a_legal_form_is_one_name(edges, line, name):
+    files = {"people/a.md": line.format(name), "orgs/short.md": "# Brill", "orgs/full.md": f"# {name}"}
+    assert edges(files) == ["people/a works_at orgs/full"]
