@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from extractors.errors import InvalidSchema
 from extractors.model import Claim, Strength
@@ -17,6 +18,7 @@ from extractors.names import field_key
 UNTYPED = "mentions"
 DEFAULT_TYPE = "note"
 
+_TYPE_KEYS = ("sources", "targets", "loose_types", "prose_excludes", "loose_excludes")
 _WORDING_KEY = re.compile(r"(?:phrases|roles|nouns|starts|ends|presence|absence|prepositions)$")
 _STARTS_WITH_WORD = re.compile(r"\w[^\s/]*(?:\s|$)")
 
@@ -69,9 +71,7 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     elliptical: tuple[str, ...] = ()  # those of the above that may leave their object unsaid: "she left"
     setting_of: dict[str, tuple[str, ...]] = {}  # where that relation is stated, these prepositions lead to a target
     also_ends: tuple[str, ...] = ()  # ties that a page's subject loses with this one
-    not_named: tuple[
-        str, ...
-    ] = ()  # its loose wording does not reach a name with such words: joining a party is no job
+    not_named: tuple[str, ...] = ()  # words of a name that loose wording does not reach: joining a party is no job
     jointly: bool = False  # whoever it is done "with" does it too
     one_at_a_time: bool = False  # a dated new target ends the one before
     presence: tuple[str, ...] = ()  # on the target's page, whoever did one of these is a source: "spoke"
@@ -100,6 +100,10 @@ class Schema:
         """The declared type that `People` or `adr` stands for."""
         return self._type_names.get(field_key(name))
 
+    def type_of(self, name: str) -> str:
+        """The type of a page that gives this as its type, whether it is declared or not."""
+        return self.type_named(name) or field_key(name)
+
     @cached_property
     def _type_names(self) -> dict[str, str]:
         spellings = {field_key(other): name for name, declared in self.types.items() for other in declared.names}
@@ -114,6 +118,8 @@ def load_schema(types: _Tables | None = None, relations: _Tables | None = None) 
     """The default schema, with a vault's own types and relations laid over it key by key."""
     schema = Schema(_declare("types", NodeType, types), _declare("relations", Relation, relations))
     for name, relation in schema.relations.items():
+        spelled = {key: tuple(dict.fromkeys(map(schema.type_of, getattr(relation, key)))) for key in _TYPE_KEYS}
+        schema.relations[name] = replace(relation, **spelled)
         for key in ("implies", "also_ends", "setting_of"):
             if unknown := [other for other in getattr(relation, key) if other not in schema.relations]:
                 raise InvalidSchema(f"relations.{name}.{key}: there is no relation {unknown[0]!r}")

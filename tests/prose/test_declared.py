@@ -61,3 +61,9 @@ def test_an_odd_phrase_harms_no_other(asserted, phrase):
 def test_a_phrase_without_a_word_is_refused_by_its_key(phrase):
     with pytest.raises(InvalidSchema, match=r"relations\.odd\.loose_phrases"):
         load_schema(relations={"odd": {"loose_phrases": [phrase]}})
+
+
+def test_end_types_may_be_spelled_as_on_a_page():
+    schema = load_schema(relations={"stars_in": {"from": ["People", "person"], "to": ["Short Film"]}})
+    relation = schema.relations["stars_in"]
+    assert (relation.sources, relation.targets) == (("person",), ("short_film",))
