@@ -40,7 +40,7 @@ class Body:
     def read(self, outline: list[Placed]) -> None:
         self._repeated = self._labels_of_sections(outline)
         for placed in outline:
-            kind = placed.part.kind
+            kind = placed.whole.kind
             if kind is Kind.ROW:
                 self._read_row(placed)
             elif kind is Kind.HEADING:

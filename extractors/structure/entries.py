@@ -69,6 +69,13 @@ def entry_type(label: str, schema: Schema) -> str | None:
     return kind if kind and schema.types[kind].entries and WORDING.not_decided_here.isdisjoint(words) else None
 
 
+def entry_column(header: Part, kind: str | None, schema: Schema) -> int | None:
+    """Which column of a table of entries says what each one is: `Decision`, else `Outcome` or the like."""
+    keys = [label_key(cell.text) for cell in header.cells] if kind else []
+    named = [at for at, key in enumerate(keys) if schema.type_named(key) == kind]
+    return next(iter(named + [keys.index(key) for key in WORDING.entry_columns if key in keys]), None)
+
+
 class Entries:
     """Makes the entry nodes of one page, with anchors that differ."""
 

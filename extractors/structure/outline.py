@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from extractors.markdown import TIMELINE_MARK, Kind, Part
 from extractors.model import Event, Form, Node, Page, Ref, Role
+from extractors.names import name_words
 from extractors.passages import add_passage, one_line
 from extractors.schema import Schema
-from extractors.structure.entries import Entries, Mark, entry_type, linked_entries
+from extractors.structure.entries import Entries, Mark, entry_column, entry_type, linked_entries
 from extractors.structure.labels import LONGEST_LABEL, Meaning, grouped, label_key, meanings, qualified
 from extractors.structure.notes import ambiguous_date
 from extractors.structure.timeline import read_dated
@@ -70,6 +71,7 @@ class Outline:
         self._lead_in: Section | None = None
         self._awaits_values = False
         self._items: list[Placed] = []
+        self._entry_column: int | None = None  # of the table at hand
 
     def place(self, parts: list[Part]) -> list[Placed]:
         placed = []
@@ -110,7 +112,7 @@ class Outline:
             if part.level <= 2 and section.key in WORDING.timeline_headings:
                 self._page.timeline_line = self._page.timeline_line or part.line
             if kind := parent.entry_type or self.log_type:
-                self._open_entry(placed, kind, Mark.NONE if self._is_meeting else Mark.ANY)
+                self._open_entry(placed, part, kind, Mark.NONE if self._is_meeting else Mark.ANY)
         if placed.opens_entry:
             section.node, section.date, section.entry_type, section.lists = placed.node, None, None, ()
         else:
@@ -132,7 +134,9 @@ class Outline:
         placed.date = parent.date if parent else section.date
         if part.kind is Kind.ITEM:
             self._items.append(placed)
-        if part.kind is Kind.ITEM or (part.kind is Kind.ROW and not part.is_header):
+        if part.is_header:
+            self._entry_column = entry_column(part, section.entry_type, self._schema) if self._is_meeting else None
+        elif part.kind is Kind.ITEM or part.kind is Kind.ROW:
             self._place_item(placed, section.entry_type or self.log_type)
         elif part.kind is Kind.PARAGRAPH and part.level == 0 and following and _may_lead_in(part, following):
             label = part.cut(max(part.text.rfind("\n") + 1, part.text.rfind(". ") + 2 if ". " in part.text else 0))
@@ -156,22 +160,33 @@ class Outline:
         ):
             return
         if part.kind is Kind.ROW:
-            if not any(link.ref.form is not Form.NUMBER for cell in part.cells[:2] for link in cell.links):
-                self._open_entry(placed, kind, Mark.ANY if self.log_type else Mark.SERIES)
+            self._place_row(placed, kind)
             return
         refs, is_elsewhere = linked_entries(part, kind, self._schema)
         if self._is_meeting:
             placed.decided = refs
             if not is_elsewhere:
-                self._open_entry(placed, kind, Mark.NONE)
+                self._open_entry(placed, part, kind, Mark.NONE)
         elif not (is_elsewhere and refs and refs[0].form is not Form.NUMBER):
-            self._open_entry(
-                placed, kind, Mark.SERIES if not self.log_type else Mark.DATED if placed.date else Mark.ANY
-            )
+            mark = Mark.SERIES if not self.log_type else Mark.DATED if placed.date else Mark.ANY
+            self._open_entry(placed, part, kind, mark)
 
-    def _open_entry(self, placed: Placed, kind: str, mark: Mark) -> None:
+    def _place_row(self, placed: Placed, kind: str) -> None:
+        """A row with an id is an entry. A meeting's needs none, unless it stands for a page of its own."""
+        row = placed.part
+        if not any(link.ref.form is not Form.NUMBER for cell in row.cells[:2] for link in cell.links):
+            self._open_entry(placed, row, kind, Mark.ANY if self.log_type else Mark.SERIES)
+        if placed.opens_entry or self._entry_column is None:
+            return
+        cell = row.cells[self._entry_column]
+        refs, is_elsewhere = linked_entries(cell, kind, self._schema)
+        if not (is_elsewhere or cell.is_struck(0)) and name_words(cell.text):
+            self._open_entry(placed, cell, kind, Mark.NONE)
+            placed.decided = refs
+
+    def _open_entry(self, placed: Placed, part: Part, kind: str, mark: Mark) -> None:
         date = placed.section.date or (self._root.date if self._is_meeting else None)
-        if made := self._entries.make(placed.part, kind, date, mark):
+        if made := self._entries.make(part, kind, date, mark):
             (placed.node, placed.part), placed.opens_entry, placed.date = made, True, None
 
     def _date(self, placed: Placed) -> None:

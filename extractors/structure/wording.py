@@ -1,6 +1,6 @@
 """The words of `wording.toml`, checked."""
 
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -36,6 +36,7 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
     since_columns: frozenset[str]
     until_columns: frozenset[str]
     name_columns: frozenset[str]
+    entry_columns: tuple[str, ...]
     work_items: frozenset[str]
     past_keys: frozenset[str]
     timeline_headings: frozenset[str]
@@ -55,4 +56,4 @@ class Wording(Struct, frozen=True, forbid_unknown_fields=True):
     subjects: Subjects
 
 
-WORDING = msgspec.toml.decode(files("extractors.structure").joinpath("wording.toml").read_bytes(), type=Wording)
+WORDING = msgspec.toml.decode(Path(__file__).with_name("wording.toml").read_bytes(), type=Wording)

@@ -34,11 +34,33 @@ def test_an_entry_of_a_log(read, text, anchor):
         ("decisions", "## How to use this page\n- 12 seats are enough\n- Q3 budget"),
         ("decisions", "1. [Use queues](adr/0001-queues.md)\n2. [[Bill by the crate]]"),
         ("adr/0001-x", "## Decisions\n1. Use queues"),
+        ("meetings/m", "## Decisions\n| Option | Cost |\n|-|-|\n| Queues | 4 |"),
         ("meetings/m", "## Related decisions\n- Use queues"),
     ],
 )
 def test_what_is_not_an_entry(read, slug, text):
     assert entries(read(text, slug)) == []
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Decision | Decided by |\n|-|-|\n| Move to [[Pump]] | [[Ila]] |",
+        "| # | Topic | Decision | Decided by |\n|-|-|-|-|\n| 1 | Hosting | Move to [[Pump]]. | [[Ila]] |",
+        "| Decided by | Outcome |\n|-|-|\n| [[Ila]] | Move to [[Pump]] |\n| | Deferred |\n| | - |\n| | ~~Stay~~ |",
+    ],
+)
+def test_a_row_of_a_meetings_table_needs_no_id(edges, table):
+    assert edges({"meetings/m.md": f"## Decisions\n{table}", "people/Ila.md": "", "services/Pump.md": ""}) == [
+        "meetings/m#move-to-pump decided_by people/Ila",
+        "meetings/m#move-to-pump decided_in meetings/m",
+        "meetings/m#move-to-pump mentions services/Pump",
+    ]
+
+
+def test_a_row_that_links_the_decisions_own_page_is_that_page(edges):
+    files = {"meetings/m.md": "## Decisions\n| Decision | Why |\n|-|-|\n| [[Flat fees]] | Simple |"}
+    assert "decisions/Flat fees decided_in meetings/m" in edges(files | {"decisions/Flat fees.md": ""})
 
 
 def test_entries_of_a_meeting_take_its_date_and_differ_in_anchor(read):
