@@ -7,7 +7,6 @@ from functools import lru_cache
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _WORD = re.compile(r"[^\W_]+")
-_DIGITS = re.compile(r"\d{1,9}")
 
 
 def fold(text: str) -> str:
@@ -26,12 +25,6 @@ def name_key(name: str) -> str:
 def name_words(name: str) -> str:
     """The looser key that questions are matched on: the words alone."""
     return " ".join(_WORD.findall(fold(name)))
-
-
-def number_key(text: str) -> str | None:
-    """`ADR-0009`, `adr 9` and `9` are all `#9`."""
-    digits = _DIGITS.search(text)
-    return f"#{int(digits.group())}" if digits else None
 
 
 def stands_for_folder(stem: str) -> bool:

@@ -75,12 +75,16 @@ class _Finder:
             if site.others or (cue.kind in ("role", "title") and _LIST_GOES_ON.search(site.tags, at)):
                 site.holders = self._ends(site, for_holders)
                 found.append(site)
-        if len(found) < 2:
-            self._done += found
-            return
-        # "The acquisition of Tolvex" is the deed, and not something that Tolvex acquired.
-        deeds = {site.cue.relation for site in found if _is_deed(site.cue)}
-        self._done += [site for site in found if site.cue.relation not in deeds or _is_deed(site.cue)]
+        self._done += self._without_homonyms(found) if len(found) > 1 else found
+
+    def _without_homonyms(self, sites: list[Site]) -> list[Site]:
+        """A noun may be both a deed and a role: "the acquisition of Quarn", but "Quarn is an acquisition of Tolvex"."""
+        parse, clause = self._parse, sites[0].clause
+        deeds = {site.cue.relation for site in sites if _is_deed(site.cue)}
+        both = {site.cue.relation for site in sites if site.cue.relation in deeds and not _is_deed(site.cue)}
+        subject = clause.subject if both and clause and parse.tags[sites[0].start - 1] == "b" else None
+        is_deed = not any(at >= 0 and parse.chunks[at].is_link for at in subject or [])
+        return [site for site in sites if site.cue.relation not in both or _is_deed(site.cue) == is_deed]
 
     def _completed(self, cues: list[Cue], clause: Clause) -> list[Cue]:
         """The cues of a verb that has what they need after it: their preposition, and a name."""

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 
@@ -22,7 +22,7 @@ _SHORT_ENDING = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$|[aeu]l$")
 
 @cache
 def english() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
+    return tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
 
 
 def entries(listing: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -153,7 +153,7 @@ def _expand(pattern: str, named: dict[str, str], owner: str) -> str:
 
 @cache
 def all_rules() -> list[Rule]:
-    return compile_rules(files(__package__).joinpath("rules.toml").read_text("utf-8"))
+    return compile_rules(Path(__file__).with_name("rules.toml").read_text("utf-8"))
 
 
 @cache

@@ -37,7 +37,7 @@ class Tokenizer:
     def __init__(self, lexicon: Lexicon) -> None:
         self._phrases: dict[tuple[str, str], list[list[str]]] = defaultdict(list)  # by their first two tokens
         phrases = [list(map(str.lstrip, _TOKEN.findall(text))) for text in lexicon.words if not text.isalpha()]
-        for phrase in sorted(phrases, key=len):
+        for phrase in sorted(phrases, key=len, reverse=True):
             if len(phrase) > 1:
                 self._phrases[phrase[0], phrase[1]].append(phrase)
 
@@ -46,10 +46,15 @@ class Tokenizer:
         spaced = _TOKEN.findall(text.removesuffix(".").rstrip())  # or "Series A." would end in an initial
         tokens, ends = list(map(str.lstrip, spaced)), list(accumulate(map(len, spaced)))
         lowered, phrase_ends = list(map(str.lower, tokens)), ends.copy()
+        last, size = -1, 0  # where the phrase before starts, and its length
         for at in compress(count(), map(self._phrases.__contains__, pairwise(lowered))):
             for phrase in self._phrases[lowered[at], lowered[at + 1]]:
                 if lowered[at : at + len(phrase)] == phrase:
+                    if at < last + size and len(phrase) > size:
+                        phrase_ends[last] = ends[last]  # "dropped in" gives way to "in favour of"
                     phrase_ends[at] = ends[at + len(phrase) - 1]
+                    last, size = at, len(phrase)
+                    break
         return zip(tokens, ends, phrase_ends, strict=True)
 
 

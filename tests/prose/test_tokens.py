@@ -33,6 +33,10 @@ def test_the_longest_phrase_is_found_in_any_case_and_across_lines(text):
     assert phrase_end == len(text)
 
 
+def test_of_two_phrases_that_overlap_the_longer_wins():
+    assert [phrase_end for *_, phrase_end in TOKENIZER.tokens("dropped in favour of")][:2] == [7, 20]
+
+
 @pytest.mark.parametrize("verb", ["cannot", "doesnt", "wont", "didnt"])
 def test_a_negation_written_as_one_word_states_nothing(asserted, verb):
     assert not asserted(f"She {verb} work at [[Tolvex]]. [[Oren]] {verb} advise [[Quarn]].")

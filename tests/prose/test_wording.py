@@ -136,3 +136,7 @@ def test_a_claim_cites_its_own_sentence_and_line(claims):
 
 def test_notes_written_one_to_a_line_are_separate_sentences(asserted):
     assert asserted("Friend of [[Oren]]\nAdvises [[Tolvex]]") == {"@ advises Tolvex"}
+
+
+def test_a_noun_after_be_is_a_role_and_not_a_deed(asserted):
+    assert asserted("[[Quarn]] is an acquisition of [[Tolvex]].", "note") == {"Tolvex acquired Quarn"}
