@@ -31,10 +31,11 @@ _DATE = re.compile(
     )(?![A-Za-z\d%]|[.,]\d{{1,3}}\b)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_GROUPS = frozenset(_DATE.groupindex)
 _NUMERIC_DATE = re.compile(rf"(?<![\w./-]){_NUMERIC}(?!\w)")
 _MAY_BE_NUMERIC = re.compile(rb"0(?:/0|[.-]00?[.-]0000)")
 _ANY_YEAR = re.compile(r"\d(?:\d{3}|/\d\d)")
-_COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)")
+_ISO = re.compile(rf"({_YEAR})(-?)(\d\d)\2(\d\d)")
 _WEEKDAY = re.compile(r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?\s+", re.IGNORECASE)
 
 _SEASON = r"(?:(?:the|early|mid|late|end|start|beginning|of|spring|summer|autumn|fall|winter|about|around)[\s-]){0,4}"
@@ -85,8 +86,8 @@ def find_dates(text: str, day_first: bool | None = None) -> list[DateSpan]:
 def parse_date(text: str, day_first: bool | None = None) -> str | None:
     """The date that the whole of `text` spells, if any. A weekday and a time of day are dropped."""
     text = text.strip()
-    if compact := _COMPACT.fullmatch(text):
-        return _spell(*map(int, compact.groups()))
+    if iso := _ISO.fullmatch(text):
+        return _spell(int(iso[1]), int(iso[3]), int(iso[4]))
     if weekday := _WEEKDAY.match(text):
         text = text[weekday.end() :]
     match = _DATE.fullmatch(text)
@@ -134,9 +135,10 @@ def _year_after(year: str, last_digits: str) -> str:
 def _read(match: re.Match[str], day_first: bool | None) -> DateSpan | None:
     if match["first"]:
         return _read_numeric(match, day_first)
-    groups, form = match.groupdict(""), (match.lastgroup or "")[1]
-    month, day = groups.get("m" + form, "").lower().rstrip("."), groups.get("d" + form, "").lower().rstrip("stndrh")
-    value = _spell(int(groups["y" + form]), MONTHS.get(month) or int(month or 0), int(day) if day else None)
+    form = (match.lastgroup or "")[1]
+    month, day = ((match[part] or "").lower() if part in _GROUPS else "" for part in ("m" + form, "d" + form))
+    number = MONTHS.get(month.rstrip(".")) or int(month or 0)
+    value = _spell(int(match["y" + form]), number, int(day.rstrip("stndrh")) if day else None)
     return DateSpan(match.start(), match.end(), value) if value else None
 
 

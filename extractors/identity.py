@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from extractors.dates import find_dates, parse_date
-from extractors.markdown import Kind, Part
 from extractors.model import Node, Role
 from extractors.names import field_key, stands_for_folder
 from extractors.numbers import Number, cited_number, leading_number, path_number, series_named
+from extractors.parts import Kind, Part
 from extractors.schema import DEFAULT_TYPE, Schema
 
 LONGEST_TITLE = 300
@@ -17,7 +17,6 @@ _HOLD_OTHER_PAGES = ("project", "team", "company", "service")
 _NUMBER_KEYS = ("number", "id", "slug")
 DATE_KEYS = ("date", "decided", "decided_on", "created", "created_at", "start_date")
 _FOLDER_ORDER = re.compile(r"^\d+_(?=[a-z]{2})")
-_BRACKETS = re.compile(r"\[\[|\]\]")
 _STATUS = re.compile(r"[\W_]*+([^\W\d_]++(?:[ -](?!(?:by|in|on|as|since|for|with|see|and)\b)[^\W\d_]++){0,2})")
 _SUPERSEDED = re.compile(r"super[sc]e+ded")
 
@@ -86,11 +85,13 @@ def text_of(value: Any) -> str:
     """A field as one line of text. Of several values, the first."""
     while isinstance(value, list) and value:
         value = value[0]
-    return " ".join(_BRACKETS.sub("", value).split()) if isinstance(value, str) else ""
+    return " ".join(value.replace("[[", "").replace("]]", "").split()) if isinstance(value, str) else ""
 
 
 def _names(value: Any) -> list[str]:
-    names = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
+    if not isinstance(value, (str, list)):
+        return []
+    names = value.split(",") if isinstance(value, str) else value
     return [name[:LONGEST_TITLE] for name in map(text_of, names) if name]
 
 

@@ -32,6 +32,7 @@ def stands_for_folder(stem: str) -> bool:
     return stem.lower() in ("index", "readme", "_index")
 
 
+@lru_cache(maxsize=1 << 12)
 def field_key(label: str) -> str:
     """`Decided by`, `decided-by` and `DECIDED_BY` are all `decided_by`."""
     return "_".join(_WORD.findall(fold(label)))

@@ -42,6 +42,7 @@ class Number(NamedTuple):
         return f"{self.series or '?'}{self.key}"
 
 
+@lru_cache(maxsize=1 << 12)
 def series_named(word: str) -> str | None:
     """`ADRs` and `adr` name one series."""
     if word.lower() in _ORDINARY_WORDS and not word.isupper():

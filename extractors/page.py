@@ -7,9 +7,10 @@ from extractors.dates import day_first_in
 from extractors.errors import PageTooComplex
 from extractors.header import read_header
 from extractors.identity import page_date
-from extractors.markdown import Kind, Part, read_parts
+from extractors.markdown import read_parts
 from extractors.model import Claim, Form, Page, Role, Stance
 from extractors.numbers import path_number
+from extractors.parts import Kind, Part
 from extractors.prose import PRESENCE_RULE, prose_claims
 from extractors.schema import DEFAULT_TYPE, Schema
 from extractors.schema.holders import entry_holders

@@ -2,8 +2,8 @@
 
 import re
 
-from extractors.markdown import Part
 from extractors.model import Node, Passage
+from extractors.parts import Part
 
 _FULL = 600
 _LONGEST = 1500

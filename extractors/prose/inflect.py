@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ def entries(listing: str) -> list[str]:
     return re.split(r",\s+", listing.strip())
 
 
+@lru_cache(maxsize=64)  # one verb opens many phrases of a relation
 def verb_forms(phrase: str) -> dict[str, int]:
     """`take over` gives `takes over`, `took over`, `taken over` and `taking over`."""
     verb, space, rest = phrase.partition(" ")

@@ -9,11 +9,12 @@ from msgspec import structs
 from extractors.blocks import Block
 from extractors.model import Claim, Ref, Stance, Strength
 from extractors.prose.clauses import PAGE, Clause, Parse
+from extractors.prose.context import Context
 from extractors.prose.finder import find_sites
 from extractors.prose.history import with_consequences
 from extractors.prose.lexicon import lexicon_for
 from extractors.prose.presence import is_record, witnesses
-from extractors.prose.referents import Context, Sentence
+from extractors.prose.referents import Sentence
 from extractors.prose.screening import screen_for
 from extractors.prose.senses import is_explained_away, is_named
 from extractors.prose.sentences import sentence_spans

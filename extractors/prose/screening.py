@@ -3,7 +3,6 @@
 import re
 import string
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import compress, count
@@ -26,10 +25,12 @@ _LINK = b"Lnk0"
 _BE = "is are am was were been be s m re not still also longer Now now While while"
 _AFTER_BE = "|".join([*(rf"(?<=\b{word} )" for word in _BE.split()), r"(?<=\w{4}ly )"])
 _VERBLESS = re.compile(
-    r" (?=[a-z]{2,7}+ (?:[A-Z]|the |just |only ))"
-    rf"(?:(?=(?:at|with|on|in|under|about|of) (?:the )?[A-Z])(?:{_AFTER_BE})"
-    r"|without (?:the )?[A-Z]|(?:is|are|was|been) (?:just |only )?(?:the )?(?:Lnk0|[A-Z]\w+['’]s\b)"
-    r"|(?:(?<=[eo]r )|(?<=ist |ian ))(?:at|with|for) (?:the )?Lnk0|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d)"
+    r" (?=[a-z]{2,7}+ (?:[A-Z]|the |just |only ))(?:"  # a small word before a name, which is one of:
+    rf"(?=(?:at|with|on|in|under|about|of) (?:the )?[A-Z])(?:{_AFTER_BE})"  # "is at Tolvex"
+    r"|without (?:the )?[A-Z]"
+    r"|(?:is|are|was|been) (?:just |only )?(?:the )?(?:Lnk0|[A-Z]\w+['’]s\b)"  # "is Ila's"
+    r"|(?:(?<=[eo]r )|(?<=ist |ian ))(?:at|with|for) (?:the )?Lnk0"  # "a decorator at Tolvex"
+    r"|(?:at|with|for|on) (?:the )?Lnk0[^.]{0,20}?\d\d)"  # "at Tolvex since 2020"
 )
 _EX = re.compile(r"x-[A-Z]")
 _LINK_OWNED = re.compile(
@@ -45,10 +46,6 @@ def _words(text: str) -> list[bytes]:
     """Bytes, because they are cut up several times faster than text."""
     plain = text if text.isascii() else text.replace("’", " ").replace("—", " ").replace("“", " ")
     return plain.encode(errors="replace").translate(_SPACED).split()
-
-
-def _places(words: list[bytes], wanted: frozenset[bytes]) -> Iterator[int]:
-    return compress(count(), map(wanted.__contains__, words))
 
 
 @dataclass(slots=True)
@@ -89,7 +86,6 @@ class Screen:
                     needs.add(cue)
                 key = max(needs.words, key=len)  # the longest word of a phrase is likely its rarest
                 self._by_key[key].append((needs.words.index(key), needs))
-        self._keys = frozenset(self._by_key)
         witnessing = [word for word in lexicon.words.values() if word.marks & {"presence", "absence"}]
         self._witnessing = _COPULAS | {max(_words(word.text), key=len) for word in witnessing}
         events = {kind for each in lexicon.schema.relations.values() if each.presence for kind in each.targets}
@@ -98,7 +94,7 @@ class Screen:
         self._referring = _PRONOUNS | {word.text.encode() for word in lexicon.words.values() if word.types}
         transparent = [word for word in lexicon.words.values() if "transparent" in word.marks]
         self._transparent = frozenset(_words(word.text)[0] for word in transparent)
-        self._common = frozenset(part for text in (*lexicon.words, *MONTHS) for part in _words(text))
+        self._common = frozenset(_words(" ".join([*lexicon.words, *MONTHS])))
         self._openers = frozenset(word.decode().capitalize() for word in self._common)
 
     def admits(self, sentence: Sentence) -> bool:
@@ -121,12 +117,12 @@ class Screen:
 
     def _cues(self, lowered: list[bytes]) -> list[tuple[int, _Needs]]:
         cues = []
-        for at in _places(lowered, self._keys):
+        for at in compress(count(), map(self._by_key.__contains__, lowered)):
             for offset, needs in self._by_key[lowered[at]]:
                 phrase = needs.words
                 if len(phrase) == 1:
                     cues.append((at, needs))
-                elif phrase[offset - 1] not in lowered:
+                elif phrase[offset - 1] not in lowered:  # any other of its words settles most
                     continue
                 elif lowered[at - offset : at - offset + len(phrase)] == phrase:
                     cues.append((at - offset, needs))

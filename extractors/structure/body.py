@@ -6,8 +6,8 @@ from extractors.blocks import Block
 from extractors.dates import find_dates
 from extractors.identity import DATE_KEYS, read_status
 from extractors.links import ELSEWHERE
-from extractors.markdown import Kind, Part
 from extractors.model import THIS_PAGE, Claim, Form, Node, Ref, Stance, Strength
+from extractors.parts import Kind, Part
 from extractors.passages import one_line
 from extractors.schema import DEFAULT_TYPE
 from extractors.structure.fields import meanings_of_field

@@ -6,9 +6,9 @@ from operator import attrgetter
 
 from extractors.blocks import Link
 from extractors.links import ELSEWHERE, destination_ref
-from extractors.markdown import Part
 from extractors.model import Form, Ref
 from extractors.numbers import CITATION, digit_shapes
+from extractors.parts import Part
 
 _ADDRESS = re.compile(r"https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]")
 # Starts at the digit, which the engine finds much faster than it tries each series at each letter.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from extractors.blocks import Link
 from extractors.dates import find_dates
 from extractors.links import ELSEWHERE
-from extractors.markdown import Kind, Part
 from extractors.model import Form, Node, Ref
 from extractors.names import name_words
 from extractors.numbers import Number, cited_number, path_number
+from extractors.parts import Kind, Part
 from extractors.passages import sentence_at
 from extractors.schema import Schema
 from extractors.structure.labels import label_key

@@ -8,8 +8,9 @@ from extractors.blocks import Link
 from extractors.header import Field
 from extractors.identity import text_of
 from extractors.links import ELSEWHERE, LONGEST_NAME, wikilink_ref
-from extractors.markdown import Kind, Part, read_parts
+from extractors.markdown import read_parts
 from extractors.model import THIS_PAGE, Form, Ref
+from extractors.parts import Kind, Part
 from extractors.structure.citations import link_citations
 from extractors.structure.labels import Meaning, label_key, meanings
 from extractors.structure.ledger import Ledger
@@ -33,10 +34,11 @@ def read_fields(fields: list[Field], ledger: Ledger) -> list[Part]:
     """Claim what the fields state. Returns the values that hold links, each as `key: value`."""
     linked = []
     for field in fields:
-        if label_key(field.key) == "title" and ledger.page.numbers:  # "Queues (superseded by ADR-9)"
+        key = label_key(field.key)
+        if key == "title" and ledger.page.numbers:  # "Queues (superseded by ADR-9)"
             for remark in _REMARK.findall(text_of(field.value)):
                 read_record_statements(_as_part(remark, field.line), ledger.page, ledger)
-        if label_key(field.key) in _NAMING_KEYS:
+        if key in _NAMING_KEYS:
             continue
         for label, text, note, is_listed in _flatten(field.key, field.value):
             part = _as_part(text, field.line)

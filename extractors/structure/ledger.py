@@ -5,9 +5,9 @@ from itertools import product
 
 from extractors.dates import find_dates, parse_date
 from extractors.identity import text_of
-from extractors.markdown import Part
 from extractors.model import THIS_PAGE, Claim, Form, Node, Note, Ref, Stance, Strength
 from extractors.names import field_key
+from extractors.parts import Part
 from extractors.passages import one_line
 from extractors.schema import Relation, Schema
 from extractors.structure.labels import Meaning, relations_of_role, value_types

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from extractors.markdown import Part
+from extractors.parts import Part
 from extractors.structure.notes import LINK
 from extractors.structure.values import masked
 
@@ -38,7 +38,7 @@ def find_labelled(part: Part, *, after_text: bool = False) -> list[Labelled]:
     """Labels open a line, or follow another label. With `after_text` they may follow any sentence."""
     if ":" not in part.text:
         return []
-    text = masked(Part(part.kind, part.line, part.without_code(), part.links))
+    text = masked(part, part.without_code())
     found: list[Labelled] = []
 
     def add(label: str, start: int, value_start: int, value_end: int, end: int, is_field: bool) -> None:

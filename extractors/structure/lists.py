@@ -1,6 +1,6 @@
 """Items, and paragraphs of names, as values of the heading or label that stands over them."""
 
-from extractors.markdown import Kind, Part
+from extractors.parts import Kind, Part
 from extractors.passages import one_line
 from extractors.structure.labels import grouped, meanings
 from extractors.structure.ledger import Ledger

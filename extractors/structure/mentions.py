@@ -1,8 +1,8 @@
 """The untyped claim that every link makes."""
 
 from extractors.links import ELSEWHERE
-from extractors.markdown import Part
 from extractors.model import Claim, Node, Ref, Strength
+from extractors.parts import Part
 from extractors.passages import sentence_at
 from extractors.schema import UNTYPED
 from extractors.structure.outline import Placed

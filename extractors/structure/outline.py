@@ -5,9 +5,10 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extractors.markdown import TIMELINE_MARK, Kind, Part
+from extractors.markdown import TIMELINE_MARK
 from extractors.model import Event, Form, Node, Page, Ref, Role
 from extractors.names import name_words
+from extractors.parts import Kind, Part
 from extractors.passages import add_passage, one_line
 from extractors.schema import Schema
 from extractors.structure.entries import Entries, Mark, entry_column, entry_type, linked_entries

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from extractors.blocks import Link
 from extractors.links import ELSEWHERE
-from extractors.markdown import Part
 from extractors.model import Claim, Form, Node, Ref, Strength
 from extractors.numbers import cited_number, path_number
+from extractors.parts import Part
 from extractors.passages import one_line, sentence_span
 from extractors.structure.ledger import Ledger
 from extractors.structure.notes import LINK
@@ -84,13 +84,12 @@ def read_record_statements(
     """Claim what `part` says of other records, and return whether it did. `subject` stands in for an unspoken one."""
     if not (is_status or node.numbers or any(is_record(link.ref) for link in part.links)):
         return False
-    lowered = (
-        (part.text if is_status else part.without_code()).replace("İ", "I").lower()
-    )  # the one letter that grows in lower case
+    text = part.text if is_status else part.without_code()
+    lowered = text.replace("İ", "I").lower()  # the one letter that grows in lower case
     if not any(map(lowered.__contains__, WORDING.record_stems)):
         return False
     part = replace(part, links=[_past_cue(link, lowered) for link in part.links])
-    text = masked(Part(part.kind, part.line, lowered, part.links)).replace("\n", " ")
+    text = masked(part, lowered).replace("\n", " ")
     reader, count = _Reader(part, text, node, ledger, is_status, subject), len(ledger.claims)
     for cue in _CUE.finditer(text):
         reader.read(cue)

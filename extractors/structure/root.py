@@ -6,8 +6,8 @@ from typing import Any
 
 from extractors.header import Field
 from extractors.identity import identify, record_number
-from extractors.markdown import Kind, Part
 from extractors.model import Node, Role, Stance
+from extractors.parts import Kind, Part
 from extractors.passages import sentence_at
 from extractors.schema import DEFAULT_TYPE, Schema
 from extractors.schema.holders import entry_holders

@@ -3,8 +3,8 @@
 import re
 
 from extractors.dates import parse_date
-from extractors.markdown import Part
 from extractors.model import Claim, Ref, Stance, Strength
+from extractors.parts import Part
 from extractors.passages import one_line
 from extractors.schema import UNTYPED
 from extractors.structure.labels import Meaning, label_key, meanings

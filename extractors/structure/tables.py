@@ -2,8 +2,8 @@
 
 import re
 
-from extractors.markdown import Part
 from extractors.model import Node, Ref
+from extractors.parts import Part
 from extractors.structure.labels import Meaning, label_key, meanings, subject_types
 from extractors.structure.ledger import Ledger
 from extractors.structure.rules import Rule

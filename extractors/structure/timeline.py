@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from extractors.dates import DateSpan, find_dates
-from extractors.markdown import Kind, Part
+from extractors.parts import Kind, Part
 from extractors.structure.notes import LINK
 from extractors.structure.values import masked
 

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from extractors.blocks import Link
 from extractors.links import ELSEWHERE
-from extractors.markdown import Part
 from extractors.model import Form, Ref
 from extractors.names import name_words
+from extractors.parts import Part
 from extractors.structure.notes import LINK, LONGEST_NOTE
 from extractors.structure.wording import WORDING
 
@@ -38,9 +38,9 @@ class Value(Struct, gc=False):
     ended: bool = False  # said in front of it, or by an arrow to its successor
 
 
-def masked(part: Part) -> str:
-    """The text with the label of each link to a page as a run of `LINK`."""
-    text, pieces, done = part.text, [], 0
+def masked(part: Part, respelled: str = "") -> str:
+    """The text, or another of its length, with the label of each link to a page as a run of `LINK`."""
+    text, pieces, done = respelled or part.text, [], 0
     for link in part.links:
         if link.ref is not ELSEWHERE:
             pieces += [text[done : link.start], LINK * (link.end - link.start)]

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from extractors.dates import find_dates
 from extractors.identity import DATE_KEYS
-from extractors.markdown import Kind, Part
 from extractors.names import field_key
+from extractors.parts import Kind, Part
 from graphsvc.editing.document import Document
 
 _ID_KEYS = ("", "id", "no", "number", "ref", "adr")

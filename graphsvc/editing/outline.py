@@ -3,8 +3,9 @@
 from extractors.dates import find_dates
 from extractors.errors import ExtractorError
 from extractors.header import Header, read_header
-from extractors.markdown import TIMELINE_MARK, Kind, Part, read_parts
+from extractors.markdown import TIMELINE_MARK, read_parts
 from extractors.names import field_key
+from extractors.parts import Kind, Part
 from extractors.structure.labels import label_key
 from extractors.structure.wording import WORDING
 from graphsvc.editing.document import Document

@@ -2,7 +2,8 @@
 
 import re
 
-from extractors.markdown import Kind, read_parts
+from extractors.markdown import read_parts
+from extractors.parts import Kind
 from graphsvc.editing.document import Document, with_line_feeds
 from graphsvc.editing.outline import Outline
 from graphsvc.editing.quoting import phrase
