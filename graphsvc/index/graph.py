@@ -18,7 +18,7 @@ Triple = tuple[int, str, int]
 Cache = dict[str, tuple[Hashable, Any]]
 MAX_EVIDENCE = 20
 _Value = TypeVar("_Value")
-_NODE_COLUMNS = "nodes.id, slug, page, title, nodes.type, role, line, date, status"
+_NODE_COLUMNS = "id, slug, page, title, type, role, line, date, status"
 
 
 class NodeRow(NamedTuple):
@@ -63,11 +63,14 @@ class Graph:
         raise no_such_page(slug)
 
     def nodes(self, ids: Iterable[int]) -> dict[int, NodeRow]:
-        rows = self.db.execute(
-            f"SELECT {_NODE_COLUMNS} FROM json_each(?) AS chosen CROSS JOIN nodes ON nodes.id = chosen.value",
-            (json_list(ids),),
-        )
-        return {row[0]: NodeRow._make(row) for row in rows}
+        select = "SELECT nodes.* FROM json_each(?) AS chosen CROSS JOIN nodes ON nodes.id = chosen.value"
+        return {row[0]: NodeRow._make(row) for row in self.rows(_NODE_COLUMNS, select, (json_list(ids),))}
+
+    def rows(self, columns: str, select: str, values: tuple[str | int, ...]) -> list[list[Any]]:
+        """These columns of what `select` gives, in no order. They come as one value: each row would give up the GIL."""
+        packed = self.db.execute(f"SELECT json_group_array(json_array({columns})) FROM ({select})", values).get
+        rows: list[list[Any]] = msgspec.json.decode(packed)
+        return rows
 
     def edges(self, triples: Iterable[Triple]) -> dict[Triple, Edge]:
         """Those of the triples that are edges, with their periods and evidence."""

@@ -13,7 +13,6 @@ from graphsvc.errors import LimitExceeded
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow, Triple
 from graphsvc.records import Edge, Evidence
-from graphsvc.retrieval.rows import fetch_rows
 from graphsvc.retrieval.walk_steps import Hop, Move, Repeat
 
 MAX_WALK_EDGES = 500_000
@@ -149,7 +148,7 @@ class Walker:
     def _edges(self, visits: list[Visit], select: str, limit: int) -> _Rows:
         ids = json_list([visit.id for visit in visits])
         select += " LIMIT +?2"  # with a bare parameter there, SQLite would compile the statement again for each call
-        return fetch_rows(self._graph, "at, move, relation, slug, far, type, role", select, (ids, limit))
+        return self._graph.rows("at, move, relation, slug, far, type, role", select, (ids, limit))
 
     def _room(self, until: int | None) -> int:
         return (MAX_WALK_EDGES if until is None else until) - self._followed
@@ -168,7 +167,7 @@ def prove(graph: Graph, paths: Sequence[tuple[int, list[Triple]]]) -> list[Answe
     if not paths:
         return []
     select = "SELECT key, slug, title, nodes.type FROM json_each(?) CROSS JOIN nodes ON nodes.id = value"
-    labels = sorted(fetch_rows(graph, "key, slug, title, type", select, (json_list(node for node, _ in paths),)))
+    labels = sorted(graph.rows("key, slug, title, type", select, (json_list(node for node, _ in paths),)))
     edges = graph.edges({triple for _, path in paths for triple in path})
     return [
         Answer(slug, title, kind, [edges[triple] for triple in path])

@@ -13,7 +13,6 @@ from graphsvc.errors import InvalidInput, LimitExceeded
 from graphsvc.index.graph import Graph
 from graphsvc.index.when import When
 from graphsvc.retrieval.ranges import time_of
-from graphsvc.retrieval.rows import fetch_rows
 
 MAX_STEPS = 8
 _MAX_MOVES = 16
@@ -97,7 +96,7 @@ def _relations_in_use(graph: Graph) -> frozenset[str]:
 
 
 def _types(graph: Graph, select: str) -> frozenset[str]:
-    return frozenset(name for (name,) in fetch_rows(graph, "type", select, ()))
+    return frozenset(name for (name,) in graph.rows("type", select, ()))
 
 
 def _read_step(graph: Graph, step: Step, default: When, field: str) -> Hop:

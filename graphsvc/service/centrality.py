@@ -66,7 +66,7 @@ def _best_connected(graph: Graph, kind: str | None) -> list[int]:
         rows = graph.db.execute(
             "SELECT id FROM nodes WHERE role = ?1 AND (?2 IS NULL OR type = ?2) ORDER BY"
             " (SELECT count(*) FROM edges WHERE source = id) + (SELECT count(*) FROM edges WHERE target = id) DESC,"
-            " slug LIMIT ?3",
+            " slug LIMIT +?3",
             (Role.CONTENT, kind, MAX_SURVEYED),
         )
         return [node for (node,) in rows]

@@ -60,7 +60,7 @@ def _triples(graph: Graph, query: EdgeQuery, after: _Position) -> list[tuple[int
     )
     rows = graph.db.execute(
         f"SELECT source, edges.type, target FROM {joined} WHERE source = sources.id AND target = targets.id"
-        f" AND {' AND '.join(conditions)} ORDER BY sources.slug, edges.type, targets.slug LIMIT ?4",
+        f" AND {' AND '.join(conditions)} ORDER BY sources.slug, edges.type, targets.slug LIMIT +?4",
         values,
     )
     return list(rows)

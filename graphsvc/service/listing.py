@@ -82,7 +82,7 @@ def select_nodes(
     values = {"after": after, "folder": folder, "entries": entries, "role": role, "limit": limit}
     values |= {"kinds": json_list(kinds), "passing": json_list(passing or ())}
     return [
-        node for (node,) in graph.db.execute(f"SELECT id FROM nodes WHERE {where} ORDER BY slug LIMIT :limit", values)
+        node for (node,) in graph.db.execute(f"SELECT id FROM nodes WHERE {where} ORDER BY slug LIMIT +:limit", values)
     ]
 
 

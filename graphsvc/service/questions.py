@@ -83,7 +83,7 @@ def answer(graph: Graph, query: Query, vectors: Vectors | None, commit_times: Co
         proved.quote = quotes.get(node)
     if plan:
         plan = replace(plan, sentence=describe(graph, plan))
-    leads = _leads(graph, understood, found[: query.limit])
+    leads = _leads(graph, understood, found[: query.limit], query.limit)
     results, notes = reading_list(graph, query.question, query, leads, vectors, commit_times)
     return Reply(
         plan,
@@ -135,12 +135,12 @@ def _connections(graph: Graph, plan: Plan) -> Found:
     return [(target, path) for path in connect(graph, source, target, When(plan.when), _CONNECTIONS)]
 
 
-def _leads(graph: Graph, understood: Understood, found: Found) -> Leads:
+def _leads(graph: Graph, understood: Understood, found: Found, limit: int) -> Leads:
     answers = dict.fromkeys(node for node, _ in found)
     edges = [edge for _, path in found for edge in path]
     along = dict.fromkeys(end for source, _, target in edges for end in (source, target))
     # An answer at the older end of a succession was asked for as it is, and must not give way to its successor.
     older = any(target in answers and name in ends_of(graph).successions for _, name, target in edges)
-    if understood.plan:
+    if understood.plan and len(answers | along) < limit:
         along |= dict.fromkeys(near_misses(graph, understood.plan))
     return Leads(list(answers), list(along), understood.named, understood.about_past or older)

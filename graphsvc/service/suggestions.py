@@ -21,7 +21,7 @@ def suggest(service: Service, typed: str, limit: int) -> Suggestions:
         if words:
             rows = graph.db.execute(
                 "SELECT node FROM tails CROSS JOIN nodes ON id = node WHERE words >= ?1 AND words < ?1 || char(1114111)"
-                " ORDER BY words, slug LIMIT ?2",
+                " ORDER BY words, slug LIMIT +?2",
                 (" ".join(words.split()[:TAIL_WORDS]), _CONSIDERED),
             )
             ids += [found for (found,) in rows]

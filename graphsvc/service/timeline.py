@@ -85,7 +85,7 @@ def read_timeline(graph: Graph, query: TimelineQuery) -> Timeline:
         _EVENTS.format(tables=tables[0]),
         f"{_DATED.format(tables=tables[1])} AND NOT {is_restated(graph.schema)}",
     )
-    rows = [row for select in selects for row in graph.db.execute(f"{select} ORDER BY {order} LIMIT :count", values)]
+    rows = [row for select in selects for row in graph.db.execute(f"{select} ORDER BY {order} LIMIT +:count", values)]
     rows.sort(key=lambda row: (row[0], row[1], row[4], row[7]), reverse=is_newest)
     return Timeline([Happening(*row) for row in rows[query.offset : end]], end if len(rows) > end else None)
 

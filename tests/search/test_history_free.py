@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from graphsvc.index.indexer import PageFilter
+from graphsvc.retrieval.search.postings import Postings
 from graphsvc.retrieval.search.text import TextSearch
 from graphsvc.service.core import Service
 from graphsvc.service.grant import Grant
@@ -44,3 +45,17 @@ def test_a_scoped_index_that_has_lived_ranks_like_a_fresh_vault(open_vault, save
     with Service.open(tmp_path / "fresh") as fresh:
         assert all(lived[1])
         assert rankings(fresh, search) == lived
+
+
+def test_kept_postings_are_those_of_each_snapshot(open_vault, save):
+    random = Random(0)
+    service = open_vault({"0.md": "ash"})
+    for _ in range(25):
+        with service.reading() as before:
+            save({f"{random.randrange(30)}.md": text(random) for _ in range(3)})
+            random.choice(sorted(service.workspace.root.glob("*.md"))).unlink()
+            service.refresh()
+            with service.reading() as after:
+                for graph in random.choices([before, after], k=4):
+                    postings, word, count = Postings(graph), random.choice(WORDS[:3]), random.choice([2, 5, 1000])
+                    assert list(postings.first(word, count)) == list(postings.read(word)[:count])

@@ -99,6 +99,15 @@ def test_sifting_a_large_vault_keeps_the_page_with_all_the_words(open_vault, sea
     assert search(service, "amber birch cedar", limit=3).slugs == ["z/all", "n/0", "n/1"]
 
 
+def test_pages_with_one_common_word_fill_a_list_that_would_be_short(open_vault, search):
+    pages = {f"n/{n:04}.md": "amber birch" if n < 12 else ["amber", "birch"][n % 2] for n in range(1200)}
+    service = open_vault(pages)
+    both = [f"n/{n:04}" for n in range(12)]
+    assert search(service, "amber birch", limit=10).slugs == both[:10]
+    longer = search(service, "amber birch", limit=20).slugs
+    assert (longer[:12], len(longer)) == (both, 20)
+
+
 def test_find_tells_a_match_from_noise(open_vault):
     with open_vault(PAGES).reading() as graph:
         cpp, c = graph.node("cpp").id, graph.node("c").id

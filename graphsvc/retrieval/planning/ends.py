@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from extractors.schema import DEFAULT_TYPE, UNTYPED, Relation, Schema, load_schema
 from graphsvc.index.graph import Graph
-from graphsvc.retrieval.rows import fetch_rows
 from graphsvc.retrieval.walk_steps import Move, types_in_use
 
 Types = frozenset[str]
@@ -130,9 +129,7 @@ def _built_in() -> Schema:
 
 def ends_of(graph: Graph) -> Ends:
     def survey() -> Ends:
-        rows = fetch_rows(
-            graph, "type, source_type, target_type, edges", "SELECT * FROM signatures WHERE edges > 0", ()
-        )
+        rows = graph.rows("type, source_type, target_type, edges", "SELECT * FROM signatures WHERE edges > 0", ())
         signatures = {(relation, source, target): edges for relation, source, target, edges in rows}
         types = types_in_use(graph)
         # Most writes change only the counts, and where a move leads does not depend on those.

@@ -70,7 +70,7 @@ def _titles(graph: Graph, move: Move, kind: str) -> list[str]:
     rows = graph.db.execute(
         f"SELECT title FROM nodes WHERE type = ? AND role = '{Role.CONTENT}' AND length(title) BETWEEN 3 AND 50"
         f" AND EXISTS (SELECT 1 FROM edges WHERE"
-        f" {'source' if move.forward else 'target'} = id AND edges.type = ? AND {When().sql()}) ORDER BY slug LIMIT ?",
+        f" {'source' if move.forward else 'target'} = id AND edges.type = ? AND {When().sql()}) ORDER BY slug LIMIT +?",
         (kind, move.relation, _PAGES_TRIED),
     )
     return [title for (title,) in rows]

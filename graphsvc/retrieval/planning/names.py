@@ -8,7 +8,6 @@ from graphsvc.index.graph import Graph
 from graphsvc.index.naming import NameKind
 from graphsvc.index.tails import TAIL_WORDS
 from graphsvc.retrieval.planning.mentions import Named
-from graphsvc.retrieval.rows import fetch_rows
 
 _MAX_NAME_WORDS = 40
 _MAX_SHARING = 60  # part of a name that more pages than this share tells none of them apart
@@ -39,7 +38,7 @@ class Names:
     def runs_in(self, texts: list[str], starts: list[bool]) -> tuple[list[range], list[int]]:
         """The runs of these words that are whole names; and from each start, where the longest in any name ends."""
         firsts = [text if start else None for text, start in zip(texts, starts, strict=True)]
-        rows = fetch_rows(self._graph, "whole, start, stop", _RUNS, (json_list(texts), json_list(firsts)))
+        rows = self._graph.rows("whole, start, stop", _RUNS, (json_list(texts), json_list(firsts)))
         wholes, ends = [], list(range(len(texts)))
         for whole, start, end in sorted(rows):
             if whole:
@@ -55,7 +54,7 @@ class Names:
             f" WHERE words = ? AND {_REAL} AND kind NOT IN ({NameKind.NUMBER}, {NameKind.LISTED})"
             f" ORDER BY 1, slug LIMIT {_MAX_SHARING}"
         )
-        rows = sorted(fetch_rows(self._graph, f"shortened, {_COLUMNS}", select, (words,)))
+        rows = sorted(self._graph.rows(f"shortened, {_COLUMNS}", select, (words,)))
         pages = [(shortened, Named(*row)) for shortened, *row in rows]
         whole = [page for shortened, page in pages if not shortened]
         types = {page.type for page in whole}
@@ -67,7 +66,7 @@ class Names:
     def runs_among(self, runs: Iterable[str]) -> list[str]:
         """Those that are part of some name."""
         select = f"SELECT value FROM json_each(?) WHERE {_IN_NAME.format('value')}"
-        return sorted(run for (run,) in fetch_rows(self._graph, "value", select, (json_list(runs),)))
+        return sorted(run for (run,) in self._graph.rows("value", select, (json_list(runs),)))
 
     def beginning(self, letters: str) -> list[Named]:
         """The pages with a short name, such as a first name, that starts so. None if there are too many."""
@@ -83,4 +82,4 @@ class Names:
 
     def _pages(self, table: str, condition: str, value: str) -> list[Named]:
         select = f"SELECT DISTINCT {_COLUMNS} FROM {table} CROSS JOIN nodes ON id = node WHERE {_REAL} AND {condition}"
-        return [Named(*row) for row in sorted(fetch_rows(self._graph, _COLUMNS, select, (value,)))]
+        return [Named(*row) for row in sorted(self._graph.rows(_COLUMNS, select, (value,)))]

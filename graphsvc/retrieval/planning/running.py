@@ -13,7 +13,6 @@ from graphsvc.retrieval.planning.dating import within_dates
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Branch, Plan
 from graphsvc.retrieval.ranges import time_of
-from graphsvc.retrieval.rows import fetch_rows
 from graphsvc.retrieval.vectors import Vectors
 from graphsvc.retrieval.walk import Visit, Walker
 from graphsvc.retrieval.walk_steps import Repeat, check_type, read_steps
@@ -67,7 +66,7 @@ def _best_attested_first(graph: Graph, paths: Paths) -> Paths:
         " ON source = value ->> 0 AND edges.type = value ->> 1 AND target = value ->> 2"
     )
     edges = json_list({edge for path in paths.values() for edge in path})
-    rows = fetch_rows(graph, "source, type, target, json_array_length(evidence)", select, (edges,))
+    rows = graph.rows("source, type, target, json_array_length(evidence)", select, (edges,))
     sentences = {(source, relation, target): count for source, relation, target, count in rows}
     select = "SELECT nodes.id, nodes.type, slug FROM json_each(?) CROSS JOIN nodes ON nodes.id = value"
     persons = ends_of(graph).persons
@@ -79,7 +78,7 @@ def _best_attested_first(graph: Graph, paths: Paths) -> Paths:
             slug,
             node,
         )
-        for node, kind, slug in fetch_rows(graph, "id, type, slug", select, (json_list(paths),))
+        for node, kind, slug in graph.rows("id, type, slug", select, (json_list(paths),))
     ]
     return {rank[-1]: paths[rank[-1]] for rank in sorted(ranks)}
 

@@ -111,7 +111,7 @@ def dated_mention(graph: Graph, wording: Wording) -> Mention | None:
         rows = graph.db.execute(
             "SELECT slug, id, title, type, date FROM nodes INDEXED BY nodes_by_date"
             f" WHERE date >= ? AND date < ? || '~' AND type = ? AND NOT {is_restated(graph.schema)}"
-            " ORDER BY slug LIMIT ?",
+            " ORDER BY slug LIMIT +?",
             (*limits_of(moment.value), kind, MAX_STARTS + 1),
         )
         if 0 < len(pages := tuple(Named(*row) for row in rows)) <= MAX_STARTS:

@@ -29,6 +29,7 @@ class Fusion:
         self._graph = graph
         self._text = text
         self._depth = max(DEPTH, depth)
+        self._needed = max(_READ_CLOSELY, depth)
         self._among = among
         self.words = TextSearch(graph, text)
         self.passages = Passages(graph, self.words)
@@ -51,7 +52,7 @@ class Fusion:
             self.nodes |= self._graph.nodes(missing)
 
     def add_text(self) -> None:
-        scores = self.words.best(self._depth, self._among)
+        scores = self.words.best(self._depth, self._among, self._needed)
         leaders = self.passages.by_words(islice(scores, _READ_CLOSELY))
         if best_passage := max((best.score for best in leaders.values()), default=0):
             scale = _PASSAGE_WEIGHT * max(scores.values()) / best_passage

@@ -19,7 +19,7 @@ SELECT nodes.id, slug, title, nodes.type, summary, step FROM (
     SELECT target AS other, type AS relation, '>' || type AS step, periods FROM edges WHERE source = :node
     UNION ALL SELECT source, type, '<' || type, periods FROM edges WHERE target = :node
 ) CROSS JOIN nodes ON nodes.id = other CROSS JOIN details ON details.node = other
-WHERE {{condition}} AND role = '{Role.CONTENT}' ORDER BY relation = :untyped, step GLOB '<*', step, slug LIMIT :most
+WHERE {{condition}} AND role = '{Role.CONTENT}' ORDER BY relation = :untyped, step GLOB '<*', step, slug LIMIT +:most
 """
 
 
