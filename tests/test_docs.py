@@ -251,3 +251,7 @@ def test_the_git_settings_have_the_defaults_that_are_listed():
     for key, default, _ in rows("operations.md", "| Under `[git]`"):
         stated = json.loads(default.strip("`")) if default.startswith("`") else None
         assert getattr(Config().git, key.strip("`")) == stated, key
+
+
+def test_the_list_of_commands_describes_them(cli):
+    assert "Follow steps from a page." in cli("--help").stdout

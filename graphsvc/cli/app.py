@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pkgutil import resolve_name
 
 from cyclopts import App, CycloptsError
 
@@ -43,17 +44,19 @@ COMMANDS = {
 }
 
 
-def build_app() -> App:
+def build_app(*, lazy: bool = False) -> App:
     app = App("graphsvc", help="A knowledge graph over Markdown pages in git.", result_action="return_value")
     for name, function in COMMANDS.items():
-        app.command(f"graphsvc.cli.{function}", name=name)
+        path = f"graphsvc.cli.{function}"
+        app.command(path if lazy else resolve_name(path), name=name)
     return app
 
 
 def run(arguments: list[str]) -> int:
     """The exit code: what the command returns, 0 for nothing, and 2 for bad use or input."""
     try:
-        return build_app()(arguments, exit_on_error=False) or 0
+        # The list of commands describes each from its docstring, so only a named command leaves the others unread.
+        return build_app(lazy=bool(arguments) and arguments[0] in COMMANDS)(arguments, exit_on_error=False) or 0
     except CycloptsError:
         return BAD_USE
     except GraphsvcError as error:

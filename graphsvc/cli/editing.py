@@ -27,6 +27,9 @@ from graphsvc.service.edits import Batch, Edit, apply_edits
 
 edit = App("edit", help="Change part of a page and commit it. Every other byte stays as it is.")
 
+Slug = Annotated[str, Parameter(help="A page's path without .md.")]
+End = Annotated[str, Parameter(help="The slug at this end of the edge.")]
+Relation = Annotated[str, Parameter(help="A name that `graphsvc schema` lists.")]
 Date = Annotated[str | None, Parameter(help="A year, month or date.")]
 Page = Annotated[str | None, Parameter(help="The page to write on. Default: the source's.")]
 
@@ -43,34 +46,34 @@ _DEFAULTS = Options()
 
 
 @edit.command
-def event(slug: str, text: Text, /, *, date: Date = None, source: str = "", options: Options = _DEFAULTS) -> None:
+def event(slug: Slug, text: Text, /, *, date: Date = None, source: str = "", options: Options = _DEFAULTS) -> None:
     """Add an entry to a page's timeline, dated today unless --date says otherwise."""
     _apply([kinds.AppendEvent(slug, read_text(text), date, source)], options)
 
 
 @edit.command
-def summary(slug: str, text: Text, /, *, options: Options = _DEFAULTS) -> None:
+def summary(slug: Slug, text: Text, /, *, options: Options = _DEFAULTS) -> None:
     """Replace the summary above a page's timeline."""
     _apply([kinds.SetSummary(slug, read_text(text))], options)
 
 
 @edit.command(name="set")
-def set_key(slug: str, key: str, value: str, /, *more: str, options: Options = _DEFAULTS) -> None:
+def set_key(slug: Slug, key: str, value: str, /, *more: str, options: Options = _DEFAULTS) -> None:
     """Set a frontmatter key. Several values make a list."""
     _apply([kinds.SetField(slug, key, [_scalar(each) for each in (value, *more)] if more else _scalar(value))], options)
 
 
 @edit.command
-def unset(slug: str, key: str, /, *, options: Options = _DEFAULTS) -> None:
+def unset(slug: Slug, key: str, /, *, options: Options = _DEFAULTS) -> None:
     """Remove a frontmatter key."""
     _apply([kinds.RemoveField(slug, key)], options)
 
 
 @edit.command
 def state(
-    source: str,
-    relation: str,
-    target: str,
+    source: End,
+    relation: Relation,
+    target: End,
     /,
     *,
     since: Date = None,
@@ -84,40 +87,54 @@ def state(
 
 @edit.command
 def end(
-    source: str, relation: str, target: str, /, *, until: Date = None, page: Page = None, options: Options = _DEFAULTS
+    source: End,
+    relation: Relation,
+    target: End,
+    /,
+    *,
+    until: Date = None,
+    page: Page = None,
+    options: Options = _DEFAULTS,
 ) -> None:
     """Say that an edge held once and is over."""
     _apply([kinds.EndRelation(source, relation, target, page, until)], options)
 
 
 @edit.command
-def deny(source: str, relation: str, target: str, /, *, page: Page = None, options: Options = _DEFAULTS) -> None:
+def deny(source: End, relation: Relation, target: End, /, *, page: Page = None, options: Options = _DEFAULTS) -> None:
     """Say that an edge is wrong, whichever page asserts it."""
     _apply([kinds.DenyRelation(source, relation, target, page)], options)
 
 
 @edit.command
 def retype(
-    source: str, relation: str, target: str, new_relation: str, /, *, page: Page = None, options: Options = _DEFAULTS
+    source: End,
+    relation: Relation,
+    target: End,
+    new_relation: Relation,
+    /,
+    *,
+    page: Page = None,
+    options: Options = _DEFAULTS,
 ) -> None:
     """Give an edge another relation."""
     _apply([kinds.RetypeRelation(source, relation, target, page, new_type=new_relation)], options)
 
 
 @edit.command
-def supersede(slug: str, /, *, by: str, options: Options = _DEFAULTS) -> None:
+def supersede(slug: Slug, /, *, by: Slug, options: Options = _DEFAULTS) -> None:
     """Record that another page or entry has taken this one's place."""
     _apply([kinds.Supersede(slug, by)], options)
 
 
 @edit.command
-def decide(log: str, title: str, text: Text = "", /, *, date: Date = None, options: Options = _DEFAULTS) -> None:
+def decide(log: Slug, title: str, text: Text = "", /, *, date: Date = None, options: Options = _DEFAULTS) -> None:
     """Add the next numbered entry to a decision log."""
     _apply([kinds.AppendDecision(log, title, read_text(text), date)], options)
 
 
 @edit.command
-def observe(session: str, text: Text, /, *, category: str = "", options: Options = _DEFAULTS) -> None:
+def observe(session: Slug, text: Text, /, *, category: str = "", options: Options = _DEFAULTS) -> None:
     """Add an observation to a session page, which is made if it is missing."""
     _apply([kinds.Observe(session, read_text(text), category)], options)
 
@@ -133,8 +150,8 @@ def batch(file: Annotated[Path, Parameter(allow_leading_hyphen=True)], /, *, opt
 
 
 def rename(
-    slug: str,
-    to: str,
+    slug: Slug,
+    to: Slug,
     /,
     *,
     dry_run: Annotated[bool, Parameter(negative=(), help="Only say what would change.")] = False,

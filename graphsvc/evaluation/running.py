@@ -55,7 +55,7 @@ def run_suite(suite: Suite, vault: Path | None, options: Options, stage: Stage =
                 service.wait_for_vectors(progress)
             if status(service).vectors_pending:
                 arms = _arms_without_vectors(arms)
-                report.warnings.append("The vectors could not be computed, so `full` is graph and text alone.")
+                report.warnings.append("The vectors could not be computed, so the full arm is graph and text alone.")
         with stage("Asking") as progress:
             report.attempts = list(_ask_all(service, questions, arms, progress))
     report.warnings += _reply_warnings(report.attempts)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from extractors.model import Claim, Form, Ref, Stance
 from extractors.schema import UNTYPED, Relation
-from graphsvc.errors import InvalidInput, NotAllowed, TooLarge
+from graphsvc.errors import InvalidInput, NotAllowed
 from graphsvc.index import claims
 from graphsvc.index.graph import Graph, NodeRow
 from graphsvc.index.judge import Outcome
@@ -18,7 +18,7 @@ from graphsvc.index.naming import NameKind
 from graphsvc.index.resolve import Resolver
 from graphsvc.records import Edge
 from graphsvc.service.core import MAX_LISTED_EDGES, Service
-from graphsvc.vault import MAX_PAGE_BYTES
+from graphsvc.vault.files import check_size
 
 MAX_CLAIMS = 2000
 
@@ -82,8 +82,7 @@ def explain(service: Service, slug: str) -> Explanation:
 def explain_draft(service: Service, slug: str, data: bytes) -> Explanation:
     """As if `data` were saved under `slug`. Nothing is written."""
     service.workspace.vault.check_slug(slug)
-    if len(data) > MAX_PAGE_BYTES:
-        raise TooLarge(f"{slug} would be {len(data)} bytes, and the limit is {MAX_PAGE_BYTES}. Split the page.")
+    check_size(slug, len(data))
     is_private = read_page(slug, data, service.config).private
     if not service.grant.read.covers(slug) or (is_private and not service.grant.read.private):
         raise NotAllowed(f"You could not read such a page at {slug!r}. Choose a slug that your token covers.")
