@@ -1,5 +1,6 @@
 """No text makes the grammar crash or take more than linear time."""
 
+import gc
 import random
 import time
 
@@ -26,6 +27,14 @@ def test_any_string_of_known_words_is_read(claims, kind):
     assert found
 
 
+@pytest.fixture
+def without_collection():
+    """One pass of the collector over all that the test run has imported takes longer than what is measured."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
 @pytest.mark.parametrize(
     "piece",
     [
@@ -41,7 +50,7 @@ def test_any_string_of_known_words_is_read(claims, kind):
         "decided to at the by a, ",
     ],
 )
-def test_time_grows_with_the_text(claims, piece):
+def test_time_grows_with_the_text(claims, without_collection, piece):
     def cost(size):
         started = time.process_time()
         claims(f"She {piece * (size // len(piece))} advises [[Quarn]].", "meeting")
@@ -59,7 +68,7 @@ def test_time_grows_with_the_text(claims, piece):
     ],
     ids=["long heading", "unsaid employers"],
 )
-def test_time_grows_with_the_page(claims, page):
+def test_time_grows_with_the_page(claims, without_collection, page):
     def cost(size):
         started = time.process_time()
         for kind in ("meeting", "person"):
