@@ -3,6 +3,8 @@
 import gc
 import os
 
+_M_ARENA_MAX = -8
+
 
 def tune() -> None:
     """Call it before numpy is imported."""
@@ -12,12 +14,14 @@ def tune() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+def share_heaps() -> None:
+    """Before many threads start. glibc would give each a heap of its own, and each would keep what it has freed."""
+    _call_glibc("mallopt", _M_ARENA_MAX, 2)
+
+
 def give_back_memory() -> None:
     """After a large job. glibc otherwise keeps what was freed, for as long as the process lives."""
-    import ctypes
-
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    _call_glibc("malloc_trim", 0)
 
 
 def cores() -> int:
@@ -25,3 +29,10 @@ def cores() -> int:
     from loky import cpu_count
 
     return int(cpu_count())
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    import ctypes
+
+    if function := getattr(ctypes.CDLL(None), name, None):
+        function(*arguments)

@@ -44,6 +44,7 @@ class Index:
         self._lock = FileLock(self._lock_file)
         self._writer: apsw.Connection | None = None
         self._readers = Readers(self.path, config)
+        self._is_awaiting_write = False
         self._inode: int | None = None
         self._position: str | None = None  # None until this process has looked at every file once
 
@@ -53,6 +54,8 @@ class Index:
 
     def keep_up(self, progress: Progress | None = None) -> None:
         """Costs two calls of `stat` if nothing has changed."""
+        if self._is_awaiting_write:
+            return
         if self._position != self._vault.feed.position() or self._inode != _inode(self.path):
             self.catch_up(progress=progress)
 
@@ -103,6 +106,20 @@ class Index:
                     return update
             except database.DAMAGED:
                 return self.rebuild(progress)
+
+    @contextmanager
+    def awaiting_write(self, slugs: Collection[str]) -> Iterator[None]:
+        """Catch up, and let reads go on from there: until this write of `slugs` returns, no other can.
+
+        The caller holds the vault's lock.
+        """
+        with self.exclusive():
+            self.catch_up(slugs)
+            self._is_awaiting_write = True
+            try:
+                yield
+            finally:
+                self._is_awaiting_write = False
 
     def trust_feed(self) -> None:
         """Skip the look at every file with which a process otherwise starts, unless the index has yet to be built."""

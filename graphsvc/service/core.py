@@ -108,17 +108,17 @@ class Service:
                 self.check_writable(slug)
                 check_size(slug, len(data or b""))
             files = self._extract({slug: data for slug, data in changes.items() if data is not None})
-            # Edges are reported against the files that are being replaced, even if those were edited a moment ago.
-            index.catch_up(changes)
-            commit = vault.commit(changes, message, self.grant.name)
             warnings = [
                 f"{file.slug}:{note.line}: {note.message}" for file in files if file.page for note in file.page.warnings
             ]
-            try:
-                edges = index.take_in(changes, {(file.slug, file.digest): file for file in files})
-            except StorageFailure as error:
-                edges = EdgeChanges()
-                warnings.append(f"The pages are saved and committed, but their edges are not known yet. {error}")
+            # Edges are reported against the files that are being replaced, even if those were edited a moment ago.
+            with index.awaiting_write(changes):
+                commit = vault.commit(changes, message, self.grant.name)
+                try:
+                    edges = index.take_in(changes, {(file.slug, file.digest): file for file in files})
+                except StorageFailure as error:
+                    edges = EdgeChanges()
+                    warnings.append(f"The pages are saved and committed, but their edges are not known yet. {error}")
             self.workspace.remember(files)
             self.workspace.semantics.wake(index)
         listed = [edges.added, edges.removed, edges.changed]

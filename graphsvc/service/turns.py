@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _CROWD = 3  # questions that are waiting
-_LINES = 2  # to each worker, so that its next question is there when it has finished one
+_LINES = 6  # to each worker, so that its next questions are there when it has finished one
 _TURN_SECONDS = 1
 _REPLY_SECONDS = 30
 _REST_SECONDS = 60

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from graphsvc.index.indexer import PageFilter
-from graphsvc.process import tune
+from graphsvc.process import share_heaps, tune
 from graphsvc.service.questions import Query, Reply, answer
 from graphsvc.service.workspace import Workspace
 
@@ -17,8 +17,12 @@ IDLE_SECONDS = 60
 def work(workspace: Workspace, lines: list[Connection], idle_seconds: float = IDLE_SECONDS) -> None:
     with suppress(EOFError, ConnectionError):
         while ready := cast("list[Connection]", wait(lines, idle_seconds)):
-            for line in ready:
-                line.send(_reply(workspace, *line.recv()))
+            requests: dict[Connection, tuple[PageFilter, Query]] = {line: line.recv() for line in ready}
+            if vectors := workspace.semantics.vectors():
+                # One after another, they find the model's weights in the processor's cache.
+                vectors.embed([query.question for _, query in requests.values() if "vector" in query.arms])
+            for line, request in requests.items():
+                line.send(_reply(workspace, *request))
 
 
 def _reply(workspace: Workspace, pages: PageFilter, query: Query) -> Reply | None:
@@ -31,6 +35,7 @@ def _reply(workspace: Workspace, pages: PageFilter, query: Query) -> Reply | Non
 
 if __name__ == "__main__":
     tune()
+    share_heaps()
     root, vectors, *descriptors = sys.argv[1:]
     with closing(Workspace(Path(root), vectors=vectors == "vectors")) as opened:
         work(opened, [Connection(int(descriptor)) for descriptor in descriptors])

@@ -19,6 +19,7 @@ from graphsvc.retrieval.vectors.encoder import Floats
 Keys = NDArray[np.int64]
 
 _SCAN_FROM_KEYS = 5000
+_CACHE_KB = 2000  # keys are hashes, so only the upper pages of a table are read twice
 _MOST_PHRASES = 5000
 _CHOSEN = "json_each(?) AS chosen CROSS JOIN"
 _TABLES = """
@@ -35,9 +36,10 @@ class VectorCache:
 
         self.path = path
         self._writer, self._writing = database.connect(path, writable=True), threading.Lock()
-        self._writer.pragma("cache_size", -2000)
+        self._writer.pragma("cache_size", -_CACHE_KB)
         self._writer.execute(_TABLES)
         self._reader, self._reading = database.connect(path, writable=False), threading.Lock()
+        self._reader.pragma("cache_size", -_CACHE_KB)
         self._reader.enable_load_extension(True)
         self._reader.load_extension(sqlite_vec.loadable_path())
         self._reader.enable_load_extension(False)

@@ -22,7 +22,7 @@ from graphsvc.retrieval.vectors.matrix import Matrix
 from graphsvc.vault import Vault
 from graphsvc.vault.files import delete_database
 
-_REMEMBERED_TEXTS = 5000
+_REMEMBERED_TEXTS = 2000
 _LONGEST_QUERY = 2000
 
 

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphsvc.index.excerpts import KEY_BYTES
+from graphsvc.process import give_back_memory
 from graphsvc.retrieval.vectors.cache import Keys, VectorCache
 
 Places = NDArray[np.intp]
 _Array = TypeVar("_Array", bound=NDArray[Any])
 _FEW_ROWS = 100
 _FEW_DEAD_ROWS = 1000
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 20_000
 
 
 class Matrix:
@@ -65,6 +66,8 @@ class Matrix:
         self.waiting = _appended(self.waiting, first, np.ones(len(keys), bool))
         self.revision, self.run_count, self.row_count = latest, self.run_count + len(nodes), first + len(keys)
         self.look_up(np.arange(first, self.row_count))
+        if len(keys) > _ROWS_AT_ONCE:
+            give_back_memory()
 
     def look_up(self, rows: Places) -> None:
         """Take in the vectors of those rows that the cache has."""
