@@ -20,14 +20,14 @@ MAX_VALUES = 20_000  # once aliases are expanded
 _TOO_DEEP = f"frontmatter is nested more than {MAX_DEPTH} deep: flatten it"
 _DEEP_BRACKETS = re.compile(rf"[\[{{]{{{MAX_DEPTH + 1}}}")
 # TOML's parser takes quadratic time on a key of many dotted parts.
-_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]|\\.)*)"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 # Without anchors, deep indents, or collections opened on one line, only brackets can nest far.
 _MAY_BE_LARGE = re.compile(r"&|\n {5}|[-:][ \t]+[-?:]\s|\?\s")
 _YAML = YAMLHandler()
 _OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _KEY = re.compile(r"""^["']?([^\s:#"'\-\[{>|*`][^:\n"']{0,80}+)["']?:(?!//)""", re.MULTILINE)
-_YAML_LINES = re.compile(r"(?:(?:[\w\-][\w\- ]{0,40}:|[ \t]++\S|- )[^\n]*+(?:\n|\Z))++")
+_YAML_LINES = re.compile(r"(?>(?:(?:[\w\-][\w\- ]{0,40}:|[ \t]++\S|- )[^\n]*+(?:\n|\Z))+)")
 # YAML would read `[[X]]` as a list in a list, and refuses `[[X]], [[Y]]` and `[X](x.md)`.
 _BARE_LINK = re.compile(
     r"""^([ \t]*+(?:- ++)?(?:[^\s:\["'][^:\n\[]*+:[ \t]++)?)(?<=[ \t])"""

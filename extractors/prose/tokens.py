@@ -23,7 +23,7 @@ _TOKEN = re.compile(
       | (?:{_ABBREVIATION})\.(?![\w.])
       | [Ee]x(?=-) | (?<=\b[Ee]x)-
       | (?:{_LETTER}|-|\+(?=\d))
-        (?:(?!{_CLITIC})(?:{_LETTER} | -(?!-) | (?<!\d)[+%$€£] | {_JOINT}(?={_LETTER})))*+
+        (?>(?:(?!{_CLITIC})(?:{_LETTER} | -(?!-) | (?<!\d)[+%$€£] | {_JOINT}(?={_LETTER})))*)
         (?:(?<=[A-Z])(?<![A-Z]{{2}})\.(?![\w.]))?  # an initial keeps its full stop
       | \S
     )""",

@@ -15,7 +15,7 @@ _NEXT_LABEL = re.compile(rf"(?: [|·•] |[.;] |  +)({_LABEL})(::?) ")
 _LINE_OR_NEXT_LABEL = re.compile(rf"(?:^|(?<=[.;|] ))({_LABEL})(::?) ", re.MULTILINE)
 _BRACKETED = re.compile(rf"[\[(]({_LABEL}):: ?([^\[\]()\n]*+(?:\([^()\n]*+\)[^\[\]()\n]*+)?)[\])]")
 _LOOSE_LABEL = re.compile(
-    rf"^([A-Z][A-Za-z]++(?: [A-Za-z]++){{0,2}})(?: [-–—] (?=[A-Z{LINK}])| (?={LINK}++(?:, {LINK}++)++$))(.*)",
+    rf"^([A-Z][A-Za-z]++(?: [A-Za-z]++){{0,2}})(?: [-–—] (?=[A-Z{LINK}])| (?={LINK}++(?>(?:, {LINK}++)+)$))(.*)",
     re.MULTILINE,
 )
 _DASH = re.compile(" [-–—] ")

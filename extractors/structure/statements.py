@@ -16,7 +16,7 @@ from extractors.structure.values import masked
 _STATEMENT = re.compile(
     rf"(?:(?P<source>{LINK}++) )?(?:(?P<verb>(?i:not|started|ended)) )?\"?(?P<label>[^\W_][\w -]{{0,60}}?)\"? "
     rf"(?:@effective ?\[(?P<since>[\d-]*), ?(?P<until>[\d-]*)[)\]] )?"
-    rf"(?P<targets>{LINK}++(?:(?:,| and|, and) {LINK}++)*+)(?: \((?P<note>.*)\))?(?: #[\w/-]++)*+\.?"
+    rf"(?P<targets>{LINK}++(?>(?:(?:,| and|, and) {LINK}++)*))(?: \((?P<note>.*)\))?(?>(?: #[\w/-]++)*)\.?"
 )
 _SNAKE_CASE = re.compile(r"[^\W_]+(?:_[^\W_]+)+")
 

@@ -26,7 +26,7 @@ _NOT_THE_VALUE = re.compile(r"['’]s\b|\s*or\b")
 _LEADING_DATES = re.compile(rf"((?:\w{{3,9}} )?\d{{4}}[^{LINK}:\n]{{0,30}}?)(?::| [-–—|]) (?={LINK})")
 _EXCEPT = re.compile(r" (?:except|minus|without|excluding|but not) ")
 _EMAIL = re.compile(r" <?[\w.+-]{1,64}@[\w.-]++>?")
-_HANDLES = re.compile(r"@?[a-z][\w-]*+(?:(?:,? @|, )[a-z][\w-]*+)++")
+_HANDLES = re.compile(r"@?[a-z][\w-]*+(?>(?:(?:,? @|, )[a-z][\w-]*+)+)")
 _NUMBER = re.compile(r"#?\d{1,6}")
 
 

@@ -15,7 +15,7 @@ from graphsvc.errors import InvalidInput
 
 _KEY = re.compile(r"\w(?:[\w .-]{0,78}\w)?")
 _FENCE = re.compile(r"(?:---+|\.\.\.|\+\+\+)\s*")
-_TOML_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\s*+[^"'#\s]|\s++(?=["']))*+(\s*#.*)""")
+_TOML_COMMENT = re.compile(r"""(?>(?:"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|\s*+[^"'#\s]|\s++(?=["']))*)(\s*#.*)""")
 
 
 def set_field(document: Document, key: str, value: Any) -> None:

@@ -17,7 +17,7 @@ from graphsvc.records import Edge, Period
 from graphsvc.service.drafts import Drafts
 
 # A statement with nothing of its author's beside it: no remark, tag or timeline date.
-_BARE = re.compile(r"\s*[-*+] (?:\[\[[^\]]*\]\] )?\w+ \[\[[^\]]*\]\](?: \((?:since|until|ended|to|[\d ,-])*+\))?\s*")
+_BARE = re.compile(r"\s*[-*+] (?:\[\[[^\]]*\]\] )?\w+ \[\[[^\]]*\]\](?: \((?>(?:since|until|ended|to|[\d ,-])*)\))?\s*")
 
 
 class Triple(NamedTuple):

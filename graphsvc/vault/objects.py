@@ -22,7 +22,7 @@ FOLDER_MODE = 0o40000
 _ID_BYTES = 20
 _LISTINGS_KEPT = 64
 _ENTRY = re.compile(rb"([0-7]+) ([^\0]+)\0.{20}", re.DOTALL)
-_ENTRY_RUN = re.compile(rb"(?:[0-7]+ [^\0]+\0.{20}){1,%d}+" % RUN_LENGTH, re.DOTALL)
+_ENTRY_RUN = re.compile(rb"(?>(?:[0-7]+ [^\0]+\0.{20}){1,%d})" % RUN_LENGTH, re.DOTALL)
 
 
 class Entry(NamedTuple):

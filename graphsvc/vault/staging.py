@@ -30,7 +30,7 @@ _STAGE = 0x30
 _CONFLICT_STAGES = (0x10, 0x20, 0x30)
 # The fields, with two more bytes of flags if a flag says so, then a path and one to eight zero bytes that bring the
 # entry to a multiple of eight.
-_ENTRY = re.compile(rb"(?:.{60}[\x40-\x7f\xc0-\xff]...|.{56})(?:.{7}[^\0])*+.{7}\0", re.DOTALL)
+_ENTRY = re.compile(rb"(?:.{60}[\x40-\x7f\xc0-\xff]...|.{56})(?>(?:.{7}[^\0])*).{7}\0", re.DOTALL)
 # The other optional extensions are caches that a changed entry would make wrong. Git builds them again.
 _KEPT_EXTENSIONS = (b"REUC",)
 
