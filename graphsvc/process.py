@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 _M_ARENA_MAX = -8
 
@@ -10,6 +11,8 @@ def tune() -> None:
     """Call it before numpy is imported."""
     # Indexing and large imports make many objects and few cycles, and by default spend a tenth of their time here.
     gc.set_threshold(50_000, 5, 20)
+    # A thread waits this long for the GIL after each system call, and a write or a pipe to a worker makes many.
+    sys.setswitchinterval(0.0005)
     # Our matrices are too small to share out, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

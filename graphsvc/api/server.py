@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import socket
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,7 +17,6 @@ from graphsvc.service.workspace import MAX_QUEUED_WRITES, Workspace
 
 _READING_THREADS = 16
 _FINISHING_SECONDS = 20
-_SWITCH_SECONDS = 0.0005  # a write waits this long for the GIL after each of its many system calls
 
 
 def serve(
@@ -28,7 +26,6 @@ def serve(
     if not workspace.tokens.required and not is_loopback(host):
         raise InvalidInput(f"--host {host} would let anybody in. First make a token with `graphsvc token create`.")
     share_heaps()
-    sys.setswitchinterval(_SWITCH_SECONDS)
     app = create_app(workspace, read_only=read_only)
     app.on_startup.append(_make_threads)
     server = uvicorn.Server(
