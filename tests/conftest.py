@@ -29,6 +29,17 @@ def own_settings(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
+def eventually():
+    def wait_until(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, "it did not happen"
+            time.sleep(0.02)
+
+    return wait_until
+
+
+@pytest.fixture
 def root(tmp_path):
     """An empty vault folder."""
     folder = tmp_path / "vault"

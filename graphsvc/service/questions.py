@@ -1,12 +1,17 @@
 """Answering a question: plan it, run the plan, and draw up a reading list."""
 
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from graphsvc.errors import InvalidInput, LimitExceeded
+from graphsvc.errors import GraphsvcError, InvalidInput, LimitExceeded
 from graphsvc.index.graph import Graph, Triple
+from graphsvc.index.indexer import PageFilter
+from graphsvc.index.store import Index
 from graphsvc.index.when import When
 from graphsvc.records import Evidence
 from graphsvc.retrieval.paths import connect
@@ -16,15 +21,16 @@ from graphsvc.retrieval.planning.misses import near_misses
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.planning.planner import Understood, plan_question
 from graphsvc.retrieval.planning.running import pages_of, run_plan
-from graphsvc.retrieval.search.decay import CommitTimes
 from graphsvc.retrieval.search.filters import allowed
 from graphsvc.retrieval.search.options import SearchOptions
 from graphsvc.retrieval.search.reading import Leads, look_ahead, reading_list
 from graphsvc.retrieval.search.results import Result
 from graphsvc.retrieval.vectors import Vectors
+from graphsvc.retrieval.vectors.view import PENDING
 from graphsvc.retrieval.walk import Answer, prove
 from graphsvc.service.core import Service
 from graphsvc.service.walks import MaxAnswers, cut_warnings
+from graphsvc.service.workspace import Workspace
 
 MAX_QUESTION_LENGTH = 1000
 _CONNECTIONS = 3
@@ -54,26 +60,53 @@ class Reply(Struct):
     verdict: Literal["yes", "no"] | None = None  # only for a plan whose form is yes_no
 
 
+Outcome = Reply | GraphsvcError | None
+
+
 def ask(service: Service, query: Query) -> Reply:
     _check(query)
     workspace, index = service.workspace, service.index
     workspace.semantics.give_way()
     index.keep_up()
-    request = (service.grant.read, query)
-    with workspace.turn(request) as turn:
-        reply: Reply | None = turn.line.call(request) if turn.line else None
-        if reply is None:
+    reply: Outcome = None
+    if not service.config.embedding.url:  # with an endpoint, most of a question's time is spent waiting
+        reply = workspace.in_turn((service.grant.read, query), partial(answer_together, workspace, Index.reading))
+    if isinstance(reply, GraphsvcError):
+        raise reply
+    if reply is None:
+        with index.reading() as graph:
             vectors = workspace.semantics.vectors()
-            with index.reading() as graph:
-                if turn.is_alone:
-                    look_ahead(graph, query.question, query, vectors)
-                reply = answer(graph, query, vectors, workspace.vault.last_commit_times)
-            if vectors and vectors.are_behind:
-                workspace.semantics.wake(index)
+            look_ahead(graph, query.question, query, vectors, elsewhere=True)
+            reply = _answer(workspace, graph, query, vectors)
+    if PENDING in reply.warnings:
+        workspace.semantics.wake(index)
     return reply
 
 
-def answer(graph: Graph, query: Query, vectors: Vectors | None, commit_times: CommitTimes) -> Reply:
+def answer_together(
+    workspace: Workspace,
+    reading: Callable[[Index], AbstractContextManager[Graph]],
+    requests: list[tuple[PageFilter, Query]],
+) -> Iterator[Outcome]:
+    """Stage by stage, so that the model and then the vectors are still in the processor's cache for the next question.
+
+    After a fault there is no outcome. The caller then asks by itself, and so reports the cause or mends it.
+    """
+    with suppress(Exception), ExitStack() as stack:
+        graphs = {pages: stack.enter_context(reading(workspace.index(pages))) for pages in dict(requests)}
+        questions = [(graphs[pages], query, workspace.semantics.vectors()) for pages, query in requests]
+        if len(requests) > 1 and (vectors := workspace.semantics.vectors()):
+            vectors.embed([query.question for _, query in requests if "vector" in query.arms])
+        for graph, query, vectors in questions:
+            look_ahead(graph, query.question, query, vectors, elsewhere=len(requests) == 1)
+        for graph, query, vectors in questions:
+            try:
+                yield _answer(workspace, graph, query, vectors)
+            except GraphsvcError as refusal:
+                yield refusal
+
+
+def _answer(workspace: Workspace, graph: Graph, query: Query, vectors: Vectors | None) -> Reply:
     understood = _understand(graph, query, vectors)
     plan = understood.plan
     found, quotes = _run(graph, plan, query, vectors) if plan else ([], {})
@@ -84,7 +117,7 @@ def answer(graph: Graph, query: Query, vectors: Vectors | None, commit_times: Co
     if plan:
         plan = replace(plan, sentence=describe(graph, plan))
     leads = _leads(graph, understood, found[: query.limit], query.limit)
-    results, notes = reading_list(graph, query.question, query, leads, vectors, commit_times)
+    results, notes = reading_list(graph, query.question, query, leads, vectors, workspace.vault.last_commit_times)
     return Reply(
         plan,
         answers,

@@ -1,124 +1,119 @@
-"""Questions take turns, and a long queue of them is shared with worker processes.
+"""Questions take turns in batches, and a long queue of them is shared with worker processes.
 
 Many threads at once would spend their time passing the GIL round, and starve writes. Only processes use more cores.
 """
 
 import logging
-import socket
-import subprocess
-import sys
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+    from graphsvc.service.worker_lines import Line, Worker
 
+Desk = Callable[[list[Any]], Iterator[Any]]  # gives a reply to each request in turn, or stops short
 _log = logging.getLogger(__name__)
-_CROWD = 3  # questions that are waiting
-_LINES = 6  # to each worker, so that its next questions are there when it has finished one
+_CROWD = 3  # requests that are waiting
+_BATCH = 6
 _TURN_SECONDS = 1
-_REPLY_SECONDS = 30
 _REST_SECONDS = 60
 
 
-class Line:
-    """To a worker, for one question at a time."""
-
-    def __init__(self, connection: "Connection") -> None:
-        self.connection = connection
-
-    def call(self, request: object) -> Any:
-        """None if the worker has no reply, or has gone. The caller then does the work itself."""
-        try:
-            self.connection.send(request)
-            if self.connection.poll(_REPLY_SECONDS):
-                return self.connection.recv()
-        except (OSError, EOFError):
-            pass
-        self.connection.close()
-        return None
-
-
-class Turn(NamedTuple):
-    line: Line | None  # None: in this process
-    is_alone: bool  # no other question wants a core
+@dataclass(eq=False)
+class _Job:
+    request: object
+    changed: threading.Condition
+    reply: Any = None
+    is_taken: bool = False
+    is_done: bool = False
 
 
 class Turns:
-    """A worker is started as `command` and then the descriptors of its lines. It ends when they close or fall idle."""
+    """No thread of its own does the work: a caller that finds a desk free serves some of those behind it too."""
 
-    def __init__(self, command: Sequence[str]) -> None:
-        self._command = command
-        self._changed = threading.Condition()
-        self._is_free = True
-        self._lines: deque[Line] = deque()  # that are not in use
-        self._waiting = self._present = self._workers = 0
-        self._processes: set[subprocess.Popen[bytes]] = set()
+    def __init__(self, worker_arguments: Sequence[str]) -> None:
+        self._worker_arguments = worker_arguments
+        self._lock = threading.Lock()
+        self._queue: deque[_Job] = deque()
+        self._is_free = True  # the desk in this process
+        self._lines: deque[Line] = deque()  # the workers' desks that are free
+        self._places = 0  # for workers: starting, running, or resting after a failure
+        self._workers: set[Worker] = set()
         self._closed = threading.Event()
 
-    @contextmanager
-    def take(self, request: object, most_workers: int) -> Iterator[Turn]:
-        """One that has waited a while goes ahead anyway, so that a slow question cannot hold up the rest."""
-        with self._changed:
-            self._present += 1
-            self._waiting += 1
-            if self._waiting > _CROWD and self._workers < most_workers:
-                self._workers += 1
+    def serve(self, request: object, here: Desk, most_workers: int) -> Any:
+        """None if the caller must do the work itself: a desk has failed, or a slow request is holding up the queue."""
+        job = _Job(request, threading.Condition(self._lock))
+        with self._lock:
+            self._queue.append(job)
+            if len(self._queue) > _CROWD and self._places < most_workers:
+                self._places += 1
                 threading.Thread(target=self._employ, args=(request,), name="worker", daemon=True).start()
-            self._changed.wait_for(lambda: self._is_free or self._lines, _TURN_SECONDS)
-            self._waiting -= 1
-            is_here, self._is_free = self._is_free, False
-            turn = Turn(self._lines.popleft() if self._lines and not is_here else None, self._present == 1)
-        try:
-            yield turn
-        finally:
-            with self._changed:
-                self._present -= 1
-                self._is_free |= is_here
-                if turn.line and not turn.line.connection.closed:
-                    self._lines.append(turn.line)
-                self._changed.notify()
+            job.changed.wait_for(lambda: job.is_taken or self._is_free or self._lines, _TURN_SECONDS)
+            if job.is_taken:
+                job.changed.wait_for(lambda: job.is_done)
+                return job.reply
+            self._queue.remove(job)
+            if not self._is_free and not self._lines:
+                return None
+            line, self._is_free = None if self._is_free else self._lines.popleft(), False
+            # Its own comes last, as it cannot leave before the others are served.
+            batch = [*(self._queue.popleft() for _ in range(min(len(self._queue), _BATCH - 1))), job]
+            for each in batch:
+                each.is_taken = True
+            self._call_next()
+        self._serve(batch, line, here)
+        return job.reply
 
     def close(self) -> None:
         self._closed.set()
-        for process in list(self._processes):
-            process.kill()  # a worker only reads
+        for worker in list(self._workers):
+            worker.stop()
+
+    def _serve(self, batch: list[_Job], line: "Line | None", here: Desk) -> None:
+        try:
+            for at, reply in enumerate((line.serve if line else here)([job.request for job in batch])):
+                self._finish(batch[at], reply)
+        finally:
+            with self._lock:
+                if line is None:
+                    self._is_free = True
+                elif line.is_open:
+                    self._lines.append(line)
+                self._call_next()
+            for job in batch:
+                self._finish(job, job.reply)
+
+    def _finish(self, job: _Job, reply: object) -> None:
+        with self._lock:
+            job.reply, job.is_done = reply, True
+            job.changed.notify()
+
+    def _call_next(self) -> None:
+        if self._queue and (self._is_free or self._lines):
+            self._queue[0].changed.notify()
 
     def _employ(self, trial: object) -> None:
         """For the life of one worker. It takes turns once a trial has made it load what it needs."""
+        from graphsvc.service.worker_lines import Worker  # slow to import, for a command that asks once
+
         try:
-            process, lines = self._start()
-            self._processes.add(process)
-            lines[0].call(trial)
-            with self._changed:
-                self._lines += lines
-                self._changed.notify(len(lines))
-            failure = process.wait() and f"exit code {process.returncode}"
-            self._processes.remove(process)
-            with self._changed:
-                self._lines = deque(line for line in self._lines if line not in lines)
+            worker = Worker(self._worker_arguments)
+            self._workers.add(worker)
+            list(worker.lines[0].serve([trial]))
+            with self._lock:
+                self._lines += worker.lines
+                self._call_next()
+            failure = worker.wait()
+            self._workers.remove(worker)
+            with self._lock:
+                self._lines = deque(line for line in self._lines if line not in worker.lines)
         except OSError as error:
             failure = str(error)
         if failure and not self._closed.is_set():
             _log.warning("A worker failed (%s). Its questions are answered by the server itself.", failure)
             self._closed.wait(_REST_SECONDS)
-        with self._changed:
-            self._workers -= not self._closed.is_set()
-
-    def _start(self) -> tuple["subprocess.Popen[bytes]", list[Line]]:
-        from multiprocessing.connection import Connection  # slow to import, for a command that asks once
-
-        with ExitStack() as stack:
-            pairs = [[stack.enter_context(end) for end in socket.socketpair()] for _ in range(_LINES)]
-            theirs = [end.fileno() for _, end in pairs]
-            process = subprocess.Popen(
-                [sys.executable, *self._command, *map(str, theirs)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=theirs,
-                process_group=0,  # Ctrl-C is for the server, which first finishes its requests
-            )
-            return process, [Line(Connection(ours.detach())) for ours, _ in pairs]
+        with self._lock:
+            self._places -= not self._closed.is_set()

@@ -3,9 +3,10 @@
 import hashlib
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from graphsvc.config import CONFIG_FILE, Config, load_config
 from graphsvc.errors import Busy, InvalidInput
@@ -15,7 +16,7 @@ from graphsvc.index.store import INDEX_FOLDER, Index
 from graphsvc.service.grant import EVERY_PAGE, NO_PAGE, grant_of
 from graphsvc.service.semantics import Semantics, open_semantics
 from graphsvc.service.tokens import Tokens
-from graphsvc.service.turns import Turn, Turns
+from graphsvc.service.turns import Desk, Turns
 from graphsvc.vault import Vault
 
 MAX_QUEUED_WRITES = 48
@@ -66,7 +67,7 @@ class Workspace:
         self._opening = threading.Lock()
         self._queue = threading.BoundedSemaphore(MAX_QUEUED_WRITES)
         self._workers = workers
-        self._turns = Turns(["-P", "-m", "graphsvc.service.worker", str(self.root), "vectors" if vectors else "none"])
+        self._turns = Turns([str(self.root), "vectors" if vectors else "none"])
         self._writing = _Writing()
         self._opened = self._open(self._config_stamp())
 
@@ -123,12 +124,10 @@ class Workspace:
         for key in list(recent)[:-_RECENT_FILES]:
             del recent[key]
 
-    def turn(self, request: object) -> AbstractContextManager[Turn]:
-        """For a question. With an embedding endpoint most of its time is spent waiting, so there is no queue."""
-        config = self.config
-        if config.embedding.url:
-            return nullcontext(Turn(None, is_alone=True))
-        return self._turns.take(request, self._workers if config.server.workers is None else config.server.workers)
+    def in_turn(self, request: object, here: Desk) -> Any:
+        """As `Turns.serve`."""
+        workers = self.config.server.workers
+        return self._turns.serve(request, here, self._workers if workers is None else workers)
 
     def close(self) -> None:
         self._turns.close()

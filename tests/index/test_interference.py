@@ -5,6 +5,7 @@ import os
 import shutil
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import apsw
@@ -50,6 +51,19 @@ def test_a_write_ends_under_the_settings_that_it_began_with(service, save, setti
     assert len(service.write(prepare, "Write").edges_added) == 1
     save({"graphsvc.toml": 'exclude = ["a.md"]'})
     assert (status(service).pages, status(service).edges) == (1, 0)
+
+
+def test_a_read_during_a_write_does_not_wait_for_it(service, root, monkeypatch):
+    seen = []
+
+    def read_once_saved():
+        if (root / "b.md").exists():
+            with ThreadPoolExecutor(1) as other_thread:
+                seen.append(other_thread.submit(status, service).result().pages)
+
+    before_indexing(monkeypatch, read_once_saved)
+    put_page(service, "b", b"[[a]]")
+    assert (seen[0], status(service).pages) == (1, 2)
 
 
 @pytest.mark.parametrize("failure", [apsw.FullError, apsw.CorruptError])

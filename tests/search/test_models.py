@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import threading
-import time
 
 import numpy as np
 import pytest
@@ -114,10 +113,7 @@ def test_reranking_is_by_request(model, reranker, open_vault, search):
     assert "not reranked" in search(open_vault(), "lighthouse", rerank=True).warnings[0]
 
 
-def test_an_idle_process_embeds_in_the_background_and_stops_when_closed(model, save):
+def test_an_idle_process_embeds_in_the_background_and_stops_when_closed(model, save, eventually):
     with Service.open(save(PAGES)) as service:
-        deadline = time.monotonic() + 60
-        while status(service).vectors_pending:
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
+        eventually(lambda: not status(service).vectors_pending)
     assert not service.workspace.semantics._worker.is_alive()

@@ -1,7 +1,7 @@
 import shutil
-import time
 
 import apsw
+import pytest
 
 from graphsvc.retrieval.vectors import filling
 from graphsvc.service import embedding
@@ -16,14 +16,14 @@ def sections(*words):
 PAGES = {"a.md": sections("oats", "rye", "barley"), "b.md": sections("hens", "doctor")}
 
 
-def until_embedded(service):
-    deadline = time.monotonic() + 30
-    while status(service).vectors_pending:
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+@pytest.fixture
+def until_embedded(eventually):
+    return lambda service: eventually(lambda: not status(service).vectors_pending)
 
 
-def test_a_question_warns_of_pending_vectors_and_they_follow_in_the_background(open_vault, search, endpoint):
+def test_a_question_warns_of_pending_vectors_and_they_follow_in_the_background(
+    open_vault, search, endpoint, until_embedded
+):
     service = open_vault(PAGES | endpoint.config, vectors=True)
     [warning] = search(service, "physician").warnings
     assert "pending" in warning
@@ -33,7 +33,7 @@ def test_a_question_warns_of_pending_vectors_and_they_follow_in_the_background(o
     assert found[0].snippet.startswith("Much about doctor.")
 
 
-def test_leads_go_first_and_only_a_changed_passage_goes_again(open_vault, endpoint):
+def test_leads_go_first_and_only_a_changed_passage_goes_again(open_vault, endpoint, until_embedded):
     service = open_vault(PAGES | endpoint.config, vectors=True)
     service.wait_for_vectors()
     assert [text[:8] for text in endpoint.texts()[:2]] == ["a (note)", "b (note)"]

@@ -1,5 +1,4 @@
 import threading
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -21,17 +20,6 @@ def write(root):
             return vault.commit(encoded, message, author)
 
     return commit
-
-
-@pytest.fixture
-def eventually():
-    def wait_until(condition):
-        deadline = time.monotonic() + 20
-        while not condition():
-            assert time.monotonic() < deadline, "it did not happen"
-            time.sleep(0.02)
-
-    return wait_until
 
 
 @pytest.fixture

@@ -30,10 +30,12 @@ class Leads(NamedTuple):
     about_past: bool = False
 
 
-def look_ahead(graph: Graph, question: str, options: SearchOptions, vectors: Vectors | None) -> None:
-    """Start the part of `reading_list` that need not wait for planning."""
+def look_ahead(
+    graph: Graph, question: str, options: SearchOptions, vectors: Vectors | None, *, elsewhere: bool
+) -> None:
+    """Do the part of `reading_list` that need not wait for planning, or start it `elsewhere`: on another core."""
     if vectors and "vector" in options.arms and question.strip() and options.filters in (None, Filters()):
-        vectors.expect(graph, question, max(DEPTH, options.limit))
+        vectors.expect(graph, question, max(DEPTH, options.limit), elsewhere=elsewhere)
 
 
 def reading_list(

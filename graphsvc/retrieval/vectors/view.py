@@ -1,9 +1,10 @@
 """The models as one question sees them: whatever is missing becomes a warning, never an error."""
 
-from collections.abc import Collection, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.vectors.embedder import Embedder
@@ -13,6 +14,10 @@ from graphsvc.retrieval.vectors.matrix import Matrix
 from graphsvc.retrieval.vectors.nearest import Match, nearest
 from graphsvc.retrieval.vectors.reranker import Reranker
 
+PENDING = (
+    "Some vectors are pending, so search by meaning may miss pages."
+    " A server computes them in the background, and `graphsvc index` does so at once."
+)
 _ahead = ThreadPoolExecutor(16, "nearest")
 
 
@@ -20,9 +25,8 @@ _ahead = ThreadPoolExecutor(16, "nearest")
 class Vectors:
     _embedder: Embedder
     _reranker: Loader[Reranker]
-    are_behind: bool = False  # a search found that some pages have yet to be embedded
     warnings: list[str] = field(default_factory=list)
-    _expected: dict[tuple[str, int], tuple[Matrix, Future[dict[int, Match]]]] = field(default_factory=dict)
+    _expected: dict[tuple[str, int], tuple[Matrix, Callable[[], dict[int, Match]]]] = field(default_factory=dict)
 
     def embed(self, texts: Sequence[str], *, keep: bool = False) -> Floats | None:
         """A unit vector for each short text. They are cached in memory, and with `keep` on disk too."""
@@ -32,15 +36,16 @@ class Vectors:
             self._left_out(error)
             return None
 
-    def expect(self, graph: Graph, text: str, depth: int) -> None:
-        """Begin an unfiltered `nearest` on another core. The model and numpy mostly do without the GIL."""
+    def expect(self, graph: Graph, text: str, depth: int, *, elsewhere: bool) -> None:
+        """Do an unfiltered `nearest` now, or begin it on another core: the model and numpy do without the GIL."""
         with suppress(Unavailable), self._embedder.matrix(graph) as matrix:  # `nearest` will say what is missing
-            self._expected[text, depth] = matrix, _ahead.submit(self._search, matrix, text, depth, None)
+            search = partial(self._search, matrix, text, depth, None)
+            self._expected[text, depth] = matrix, _ahead.submit(search).result if elsewhere else search().copy
 
     def nearest(self, graph: Graph, text: str, depth: int, among: Collection[int] | None) -> dict[int, Match]:
         try:
             if among is None and (expected := self._expected.get((text, depth))):
-                matrix, matches = expected[0], expected[1].result()
+                matrix, matches = expected[0], expected[1]()
             else:
                 with self._embedder.matrix(graph) as matrix:
                     matches = self._search(matrix, text, depth, among)
@@ -48,11 +53,7 @@ class Vectors:
             self._left_out(error)
             return {}
         if matrix.pending:
-            self.are_behind = True
-            self._warn(
-                "Some vectors are pending, so search by meaning may miss pages."
-                " A server computes them in the background, and `graphsvc index` does so at once."
-            )
+            self._warn(PENDING)
         return matches
 
     def relevance(self, question: str, passages: Sequence[str]) -> list[float] | None:
