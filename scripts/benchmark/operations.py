@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import tomllib
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
@@ -24,6 +25,7 @@ from scripts.benchmark.workload import Sample
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _CLI_SHARE = 20
 _TIMED_BY_SECTIONS = ("serve", "mcp", "token")
+_PROGRAMS = {"graphsvc": [*GRAPHSVC], "write_brain": [sys.executable, "-P", str(Path(__file__).with_name("brain.py"))]}
 
 
 class Operation(Struct, forbid_unknown_fields=True):
@@ -109,7 +111,7 @@ def time_cli(bench: Bench) -> None:
             with serving(bench.vault, vectors=False) if operation.after else nullcontext() as server:
                 samples = prepared(bench, operation, server.client() if server else None, calls)
             for sample in samples:
-                sample.update(scratch=scratch, graphsvc=[*GRAPHSVC], vectors=vector_flags(bench.settings.vectors))
+                sample.update(_PROGRAMS, scratch=scratch, vectors=vector_flags(bench.settings.vectors))
                 for command in operation.commands:
                     run(_words(command, sample), bench.vault)
             with metering() as meter:
