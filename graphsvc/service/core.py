@@ -99,8 +99,11 @@ class Service:
 
     def write(self, prepare: Callable[[], Changes], message: str) -> Written:
         """Make one commit, all or nothing. `prepare` runs under the vault's lock, so what it reads stays true."""
-        self.workspace.semantics.give_way()
-        with self.workspace.writing() as vault, (index := self.index).exclusive():
+        with (
+            self.workspace.semantics.giving_way(),
+            self.workspace.writing() as vault,
+            (index := self.index).exclusive(),
+        ):
             if not index.ready:  # a build is long enough for a page to be saved after its version was checked
                 index.catch_up()
             changes = prepare()

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 
 from graphsvc.config import Config
@@ -22,6 +22,7 @@ from graphsvc.retrieval.vectors.encoder import Floats
 from graphsvc.retrieval.vectors.filling import Filler
 from graphsvc.retrieval.vectors.loading import Loader, ModelFiles
 from graphsvc.retrieval.vectors.reranker import RERANKER_FILES, Reranker
+from graphsvc.service.lulls import Lulls
 from graphsvc.service.semantics import Pending, Semantics
 from graphsvc.vault import Vault
 
@@ -32,10 +33,9 @@ _RETRY_SECONDS = 15
 _STOP_SECONDS = 3
 _NICENESS = 5  # any lower a priority, and a busy machine starves it while it holds a lock
 _THREADS = 2
-_REQUEST_SECONDS = 0.025
 # The longest that a text waits for a lull in the requests. Without its lead, a page cannot be found by meaning at all.
 _LEAD_PATIENCE_SECONDS = 0.01
-_PASSAGE_PATIENCE_SECONDS = 0.2
+_PASSAGE_PATIENCE_SECONDS = 1
 _SMALL_BACKLOG = 3000
 _SETTLE_SECONDS = 15
 _DOWNLOAD_SECONDS = 30
@@ -56,14 +56,14 @@ class Embedding(Semantics):
         self._worker: threading.Thread | None = None
         self._started = False
         self._is_local = config.embedding.url is None
-        self._lull_at = 0.0
+        self._lulls = Lulls()
 
     def vectors(self) -> Vectors:
         self.start()
         return Vectors(self._embedder, self._reranker)
 
-    def give_way(self) -> None:
-        self._lull_at = time.monotonic() + _REQUEST_SECONDS
+    def giving_way(self) -> AbstractContextManager[None]:
+        return self._lulls.request()
 
     def start(self) -> None:
         if not self._started:
@@ -163,8 +163,8 @@ class Embedding(Semantics):
         while index := self._next_woken():
             try:
                 self._embedder.encoder(patience=None)
-                patience = _LEAD_PATIENCE_SECONDS if self._count_pending(index).leads else _PASSAGE_PATIENCE_SECONDS
-                if self._filler.step(index, partial(self._in_lulls, threads, patience) if self._is_local else map):
+                in_lulls = partial(self._in_lulls, threads, self._count_pending(index).leads > 0)
+                if self._filler.step(index, in_lulls if self._is_local else map, sketching=self._is_local):
                     self.wake(index)
                 else:
                     self._filler.sweep(index)
@@ -179,17 +179,27 @@ class Embedding(Semantics):
     def _in_lulls(
         self,
         threads: ThreadPoolExecutor,
-        patience: float,
+        are_leads: bool,
         encode: Callable[[_Texts], Floats],
         batches: Iterable[_Texts],
     ) -> Iterator[Floats]:
-        def encode_in_lull(texts: _Texts) -> Floats:
-            deadline = time.monotonic() + patience
-            while (rest := min(self._lull_at, deadline) - time.monotonic()) > 0 and not self._closed.wait(rest):
-                pass
+        """Stops short when passages find no lull, so that the leads of later writes do not wait behind them."""
+        given_up = threading.Event()
+
+        def encode_in_lull(texts: _Texts) -> Floats | None:
+            if given_up.is_set():
+                return None
+            if (
+                not self._lulls.wait(_LEAD_PATIENCE_SECONDS if are_leads else _PASSAGE_PATIENCE_SECONDS)
+                and not are_leads
+            ):
+                given_up.set()
             return encode(texts)
 
-        return threads.map(encode_in_lull, batches)
+        for vectors in threads.map(encode_in_lull, batches):
+            if vectors is None:
+                return
+            yield vectors
 
     def _next_woken(self) -> Index | None:
         with self._changed:

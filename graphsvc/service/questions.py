@@ -66,21 +66,29 @@ Outcome = Reply | GraphsvcError | None
 def ask(service: Service, query: Query) -> Reply:
     _check(query)
     workspace, index = service.workspace, service.index
-    workspace.semantics.give_way()
-    index.keep_up()
-    reply: Outcome = None
-    if not service.config.embedding.url:  # with an endpoint, most of a question's time is spent waiting
-        reply = workspace.in_turn((service.grant.read, query), partial(answer_together, workspace, Index.reading))
-    if isinstance(reply, GraphsvcError):
-        raise reply
-    if reply is None:
-        with index.reading() as graph:
-            vectors = workspace.semantics.vectors()
-            look_ahead(graph, query.question, query, vectors, elsewhere=True)
-            reply = _answer(workspace, graph, query, vectors)
+    with workspace.semantics.giving_way():
+        index.keep_up()
+        reply = _in_turn(service, query) or _alone(service, query)
     if PENDING in reply.warnings:
         workspace.semantics.wake(index)
     return reply
+
+
+def _in_turn(service: Service, query: Query) -> Reply | None:
+    if service.config.embedding.url:  # most of a question's time is then spent waiting, so there is no queue
+        return None
+    here = partial(answer_together, service.workspace, Index.reading)
+    outcome: Outcome = service.workspace.in_turn((service.grant.read, query), here)
+    if isinstance(outcome, GraphsvcError):
+        raise outcome
+    return outcome
+
+
+def _alone(service: Service, query: Query) -> Reply:
+    vectors = service.workspace.semantics.vectors()
+    with service.reading() as graph:
+        look_ahead(graph, query.question, query, vectors, elsewhere=True)
+        return _answer(service.workspace, graph, query, vectors)
 
 
 def answer_together(

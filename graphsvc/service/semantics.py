@@ -1,5 +1,6 @@
 """What the service asks of search by meaning."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphsvc.config import Config
@@ -26,8 +27,9 @@ class Semantics:
     def start(self) -> None:
         """Begin to load the models, so that it overlaps whatever the caller does next."""
 
-    def give_way(self) -> None:
-        """A request has begun, and wants the cores."""
+    def giving_way(self) -> AbstractContextManager[None]:
+        """For the length of a request that wants the cores."""
+        return nullcontext()
 
     def wake(self, index: Index) -> None:
         """This index may have changed. Returns at once."""

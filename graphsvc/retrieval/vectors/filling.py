@@ -22,6 +22,7 @@ from graphsvc.vault.files import delete_database
 
 SPARE_VECTORS = 2000
 _BATCH = 64
+_SKETCH_CHARS = 256  # takes a third of a whole lead's time
 _TURN_SECONDS = 2
 _UNUSED_MODEL_SECONDS = 30 * 24 * 3600
 
@@ -34,14 +35,14 @@ class Filler:
         self._added = 0
         self._last_node: tuple[object, dict[int, str]] = (None, {})
 
-    def step(self, index: Index, spread: Callable[..., Iterable[Floats]] = map) -> int:
-        """Embed one batch, and say how many are still pending."""
+    def step(self, index: Index, spread: Callable[..., Iterable[Floats]], *, sketching: bool = False) -> int:
+        """Embed one batch, and say how many are still pending. `sketching` does less of a lead that has nothing yet."""
         # Processes take turns only so as not to repeat each other's work, so one that is stuck is not waited for.
         with self._embedder.cache():
             has_turn = self._turn.acquire(_TURN_SECONDS)
         try:
             with index.reading() as graph, self._embedder.matrix(graph) as matrix:
-                texts = self._next_texts(graph, matrix)
+                texts = self._next_texts(graph, matrix, sketching)
             self._embedder.embed_passages(texts, spread, self._stopped)
             self._added += len(texts)
         finally:
@@ -64,13 +65,17 @@ class Filler:
                     delete_database(other)
         self._added = 0
 
-    def _next_texts(self, graph: Graph, matrix: Matrix) -> dict[int, str]:
+    def _next_texts(self, graph: Graph, matrix: Matrix, sketching: bool) -> dict[int, str]:
         with matrix.lock:
             matrix.look_ahead(_BATCH)
             rows = matrix.next_rows(_BATCH)
             keys, nodes = matrix.keys[rows].tolist(), matrix.nodes_of(rows).tolist()
-        texts = {key: self._texts_of(graph, matrix, node).get(key) for key, node in zip(keys, nodes, strict=True)}
-        return {key: text for key, text in texts.items() if text}  # the rest are newer than this snapshot
+            sketching = sketching and len(matrix.pending_leads()) > 0
+        texts: dict[int, str] = {}
+        for key, node in zip(keys, nodes, strict=True):
+            if text := self._texts_of(graph, matrix, node).get(key):  # else it is newer than this snapshot
+                texts |= {~key: text[:_SKETCH_CHARS]} if sketching and len(text) > _SKETCH_CHARS else {key: text}
+        return texts
 
     def _texts_of(self, graph: Graph, matrix: Matrix, node: int) -> dict[int, str]:
         """The last node is remembered, because a very long one fills many batches."""

@@ -22,6 +22,7 @@ _ROWS_AT_ONCE = 20_000
 class Matrix:
     """Each revision of a node is a run of rows, one for each excerpt with the lead first. Hold `lock` to use it.
 
+    Until a lead has its vector it may have a sketch: the vector of its first words, cached under the key's complement.
     The arrays have room to spare: `run_count` and `row_count` say how much of them is in use.
     """
 
@@ -37,6 +38,7 @@ class Matrix:
         self.starts: Places = np.zeros(1, np.intp)  # by run, and one more
         self.keys: Keys = np.zeros(0, np.int64)  # by row
         self.waiting = np.zeros(0, bool)  # by row: its vector has yet to be computed
+        self.blank = np.zeros(0, bool)  # by row: it is waiting, and has no sketch either
         self.codes = np.zeros((0, 0), np.uint64)  # by word and then row, so that a scan reads memory in order
 
     @property
@@ -57,53 +59,78 @@ class Matrix:
         nodes, sizes, keys = read_keys(db, self.revision)
         for run in np.flatnonzero(np.isin(self.nodes[: self.run_count], nodes)):
             self.nodes[run] = 0
-            self.waiting[self.starts[run] : self.starts[run + 1]] = False
-            self._dead_rows += self.starts[run + 1] - self.starts[run]
+            rows = slice(*self.starts[run : run + 2])
+            self.waiting[rows] = self.blank[rows] = False
+            self._dead_rows += rows.stop - rows.start
         nodes, sizes, first = nodes[sizes > 0], sizes[sizes > 0], self.row_count
         self.nodes = _appended(self.nodes, self.run_count, nodes)
         self.starts = _appended(self.starts, self.run_count + 1, first + np.cumsum(sizes))
         self.keys = _appended(self.keys, first, keys)
         self.waiting = _appended(self.waiting, first, np.ones(len(keys), bool))
+        self.blank = _appended(self.blank, first, np.ones(len(keys), bool))
         self.revision, self.run_count, self.row_count = latest, self.run_count + len(nodes), first + len(keys)
         self.look_up(np.arange(first, self.row_count))
         if len(keys) > _ROWS_AT_ONCE:
             give_back_memory()
 
     def look_up(self, rows: Places) -> None:
-        """Take in the vectors of those rows that the cache has."""
-        rows = rows[np.argsort(self.keys[rows])]
+        """Take in the vectors and sketches of those rows that the cache has."""
+        self.waiting[rows[self._look_up(rows, self.keys[rows])]] = False
+        rows = rows[self.blank[rows]]
+        leads = rows[self.starts[self._runs_of(rows)] == rows]
+        self._look_up(leads, ~self.keys[leads])
+
+    def _look_up(self, rows: Places, keys: Keys) -> NDArray[np.bool_]:
+        """Which of them were found."""
+        order, are_found = np.argsort(keys), np.zeros(len(rows), bool)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
-            found, codes = self.cache.codes(self.keys[some])
+            some = order[start : start + _ROWS_AT_ONCE]
+            found, codes = self.cache.codes(keys[some])
             words = codes.shape[1] or len(self.codes)
             if self.codes.shape != (words, len(self.keys)):
                 former, self.codes = self.codes, np.zeros((words, len(self.keys)), np.uint64)
                 self.codes[: former.shape[0], : former.shape[1]] = former
             if len(codes):
-                self.codes[:, some[found]] = codes.T
-                self.waiting[some[found]] = False
+                self.codes[:, rows[some[found]]] = codes.T
+                are_found[some[found]] = True
+        self.blank[rows[are_found]] = False
+        return are_found
 
     def look_ahead(self, count: int) -> None:
         """Take in the rows that are next, and ever more of them for as long as someone else has computed them all."""
         while len(rows := self.next_rows(count)):
+            lacking = self.blank if len(self.pending_leads()) else self.waiting
             self.look_up(rows)
-            if self.waiting[rows].any():
+            if lacking[rows].any():
                 break
             count *= 2
 
     def pending_leads(self) -> Places:
-        leads = self.starts[: self.run_count]
-        return leads[self.waiting[leads]]
+        """Those of the nodes that cannot be found by meaning at all."""
+        return self._leads_that_are(self.blank)
 
     def next_rows(self, count: int) -> Places:
         """Leads before other passages, and the latest writes before the backlog."""
-        rows = self.pending_leads()
-        if not len(rows):
-            rows = np.flatnonzero(self.waiting)
-        return rows[-count:]
+        for lacking in (self.blank, self.waiting):
+            if len(rows := self._leads_that_are(lacking)):
+                return rows[-count:]
+        return np.flatnonzero(self.waiting)[-count:]
+
+    def keys_in_cache(self, rows: Places) -> Keys:
+        return np.where(self.waiting[rows], ~self.keys[rows], self.keys[rows])
+
+    def forget(self, rows: Places) -> None:
+        self.waiting[rows] = self.blank[rows] = True
 
     def nodes_of(self, rows: Places) -> Places:
-        return self.nodes[np.searchsorted(self.starts[: self.run_count], rows, "right") - 1]
+        return self.nodes[self._runs_of(rows)]
+
+    def _runs_of(self, rows: Places) -> Places:
+        return np.searchsorted(self.starts[: self.run_count], rows, "right") - 1
+
+    def _leads_that_are(self, marked: NDArray[np.bool_]) -> Places:
+        leads = self.starts[: self.run_count]
+        return leads[marked[leads]]
 
 
 def read_keys(db: apsw.Connection, after: int = 0) -> tuple[Places, Places, Keys]:

@@ -50,10 +50,10 @@ def nearest(matrix: Matrix, query: Floats, depth: int, among: Collection[int] | 
         worth_checking[firsts] = True
         kept = worth_checking & np.repeat(_best(scores, shortlist), sizes)
         rows, owners = rows[kept], owners[kept]
-        keys, nodes, positions = matrix.keys[rows], matrix.nodes[owners], rows - matrix.starts[owners]
+        keys, nodes, positions = matrix.keys_in_cache(rows), matrix.nodes[owners], rows - matrix.starts[owners]
         cosines = matrix.cache.similarities(keys, query)
         swept = np.isnan(cosines)
-        matrix.waiting[rows[swept]] = True  # another process has dropped them from the cache
+        matrix.forget(rows[swept])  # another process has dropped them from the cache
     cosines[swept] = 0
     scores, best, firsts = _blend(cosines, owners)
     closest, near = np.lexsort((-cosines, owners))[firsts], _best(scores, depth)
@@ -64,7 +64,7 @@ def nearest(matrix: Matrix, query: Floats, depth: int, among: Collection[int] | 
 def _by_signs(matrix: Matrix, query: Floats) -> NDArray[np.floating]:
     """A score for every run."""
     distances = sign_distances(matrix.codes[:, : matrix.row_count], query)
-    distances |= matrix.waiting[: matrix.row_count].view(np.uint8) * np.uint8(FAR)
+    distances |= matrix.blank[: matrix.row_count].view(np.uint8) * np.uint8(FAR)
     starts = matrix.starts[: matrix.run_count]
     least, leads = np.minimum.reduceat(distances, starts), distances[starts]
     return -(np.float32(LEAD_SHARE) * np.where(leads == FAR, least, leads) + np.float32(1 - LEAD_SHARE) * least)
@@ -75,7 +75,7 @@ def _rows_of(matrix: Matrix, runs: Places) -> tuple[Places, Places]:
     starts = matrix.starts[runs]
     sizes = matrix.starts[runs + 1] - starts
     rows = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    ready = ~matrix.waiting[rows]
+    ready = ~matrix.blank[rows]
     return rows[ready], np.repeat(runs, sizes)[ready]
 
 
