@@ -1,7 +1,8 @@
 """BM25 over the passages of the few nodes that lead: it rewards terms that occur together, and picks the snippet."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -17,7 +18,7 @@ _SNIPPET_CHARS = 240
 _LONG_WORD = 25
 _USUAL_BYTES = 500
 _TELLING_SHARE = 1 / 3  # of the terms' weight: with less, the passage that is nearest in meaning is the better one
-_SENTENCE_BREAK = re.compile(r"[.!?]\s+|[\n。！？]\s*")
+_SENTENCE_BREAK = re.compile(r"[.!?\n。！？](?:\s+|(?<![.!?]))")
 
 
 class Best(NamedTuple):
@@ -59,14 +60,7 @@ class Passages:
         """The passage from its best sentence on."""
         if len(text) <= _SNIPPET_CHARS:
             return " ".join(text.split())
-        starts = [0, *(found.end() for found in _SENTENCE_BREAK.finditer(text))]
-        # A long sentence may be entered half-way, so that the words that were found are in view.
-        sentences = [
-            (at if at == start else _gap_before(text, at), min(end, at + _SNIPPET_CHARS - _LONG_WORD))
-            for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
-            for at in range(start, end, _SNIPPET_CHARS - 2 * _LONG_WORD)
-        ]
-        start = max(sentences, key=lambda span: self._held(plain(text[span[0] : span[1]])))[0]
+        start = self._best_start(text)
         end = start + _SNIPPET_CHARS
         if end < len(text):
             end = _gap_before(text, end)
@@ -100,8 +94,27 @@ class Passages:
             if node not in self._best or score > self._best[node].score:
                 self._best[node] = Best(text, line, score, held / self._weight)
 
-    def _held(self, words: bytes) -> float:
-        return sum([weight for start, weight in self._terms if start in words])
+    def _best_start(self, text: str) -> int:
+        words = plain(text)
+        terms = [term for term in self._terms if term[0] in words]
+        best, most = 0, 0.0
+        for start, end in _sentences(text) if terms else ():
+            words = plain(text[start:end])
+            held = [weight for term, weight in terms if term in words]
+            if len(held) == len(terms):
+                return start
+            if sum(held) > most:
+                best, most = start, sum(held)
+        return best
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    """A long one may be entered half-way, so that the words that were found are in view."""
+    start = 0
+    for end in chain(map(re.Match.end, _SENTENCE_BREAK.finditer(text)), [len(text)]):
+        for at in range(start, end, _SNIPPET_CHARS - 2 * _LONG_WORD):
+            yield at if at == start else _gap_before(text, at), min(end, at + _SNIPPET_CHARS - _LONG_WORD)
+        start = end
 
 
 def _gap_before(text: str, position: int) -> int:
