@@ -189,10 +189,9 @@ class Embedding(Semantics):
         def encode_in_lull(texts: _Texts) -> Floats | None:
             if given_up.is_set():
                 return None
-            if (
-                not self._lulls.wait(_LEAD_PATIENCE_SECONDS if are_leads else _PASSAGE_PATIENCE_SECONDS)
-                and not are_leads
-            ):
+            if are_leads:
+                self._lulls.wait(_LEAD_PATIENCE_SECONDS)
+            elif not self._lulls.wait(_PASSAGE_PATIENCE_SECONDS):
                 given_up.set()
             return encode(texts)
 

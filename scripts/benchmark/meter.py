@@ -107,10 +107,17 @@ def _sample_memory(meter: Meter, stop: threading.Event) -> None:
         samples += 1
         if samples % _SAMPLES_BETWEEN_LISTINGS == 0:
             children = _family(meter.processes)
-        resident = 0
-        for member in {*meter.processes, *children}:
-            with suppress(psutil.Error):
-                resident += member.memory_info().rss
-        meter.peak_mb = max(meter.peak_mb, resident / 1e6)
+        meter.peak_mb = max(meter.peak_mb, _resident_mb({*meter.processes, *children}))
         if stop.wait(_SAMPLE_SECONDS):
             return
+
+
+def _resident_mb(processes: Iterable[psutil.Process]) -> float:
+    """They map the same libraries, which are in memory once. Only Linux says how much that is."""
+    own = libraries = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            memory = process.memory_info()
+            shared = getattr(memory, "shared", 0)
+            own, libraries = own + memory.rss - shared, max(libraries, shared)
+    return (own + libraries) / 1e6

@@ -27,11 +27,11 @@ def add_stand_ins(vault: Path) -> int:
     """Give each text that has no vector a real one of another text, with noise. Searching them costs the same."""
     random = np.random.default_rng(0)
     with _opened(vault) as (_, matrix):
-        keys, waiting = matrix.keys[: matrix.row_count], matrix.waiting[: matrix.row_count]
-        if waiting.all():
+        known = np.flatnonzero(~matrix.blank[: matrix.row_count])
+        if not len(known):
             raise BenchmarkError("Not one vector has been computed. Raise --embed-seconds, or pass --no-vectors.")
-        models = _stored(matrix, random.permutation(keys[~waiting])[:_MODELS])
-        missing = np.unique(keys[waiting])
+        models = _stored(matrix, matrix.keys_in_cache(random.permutation(known)[:_MODELS]))
+        missing = np.unique(matrix.keys[matrix.waiting])
         for start in range(0, len(missing), _AT_ONCE):
             some = missing[start : start + _AT_ONCE]
             chosen = random.choice(models, len(some))

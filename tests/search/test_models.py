@@ -113,6 +113,25 @@ def test_reranking_is_by_request(model, reranker, open_vault, search):
     assert "not reranked" in search(open_vault(), "lighthouse", rerank=True).warnings[0]
 
 
+def test_a_sketch_finds_a_page_until_its_whole_lead_takes_over(model, open_vault, search):
+    padding = "It is mentioned again here. " * 12
+    pages = {name: f"{text} {padding}" for name, text in PAGES.items()}
+    pages["late.md"] = f"{padding} {PAGES['vet.md'] * 6}"
+    service = open_vault(pages, vectors=True)
+    semantics = service.workspace.semantics
+    semantics._embedder.encoder(patience=None)
+    pending = semantics._count_pending(service.index)
+    semantics._filler.step(service.index, map, sketching=True)
+    assert (pending.leads, semantics._count_pending(service.index)) == (len(pages), (0, pending.vectors))
+    sketched = search(service, "animal doctor", arms=["vector"])
+    assert sketched.slugs[0] == "vet" and "pending" in sketched.warnings[0]
+    assert search(open_vault(vectors=True), "animal doctor", arms=["vector"]) == sketched
+    service.wait_for_vectors()
+    whole = search(service, "animal doctor", arms=["vector"])
+    assert (set(whole.slugs[:2]), whole.warnings) == ({"vet", "late"}, [])
+    assert whole == search(open_vault(vectors=True), "animal doctor", arms=["vector"])
+
+
 def test_an_idle_process_embeds_in_the_background_and_stops_when_closed(model, save, eventually):
     with Service.open(save(PAGES)) as service:
         eventually(lambda: not status(service).vectors_pending)
