@@ -44,6 +44,12 @@ class Search:
 
     def readings(self) -> Iterator[Option]:
         """Readings of the whole question with their costs, cheapest first."""
+        try:
+            yield from self._readings()
+        finally:
+            self._agenda.clear()  # its offers refer back to this, and would wait for the collector
+
+    def _readings(self) -> Iterator[Option]:
         self._offer(0, self._names())
         settled: dict[object, Option] = {}
         while self._agenda and self._agenda[0][0] <= self.limit:
