@@ -34,7 +34,7 @@ _STOP_SECONDS = 3
 _NICENESS = 5  # any lower a priority, and a busy machine starves it while it holds a lock
 _THREADS = 2
 # The longest that a text waits for a lull in the requests. Without its lead, a page cannot be found by meaning at all.
-_LEAD_PATIENCE_SECONDS = 0.01
+_LEAD_PATIENCE_SECONDS = 0.1
 _PASSAGE_PATIENCE_SECONDS = 1
 _SMALL_BACKLOG = 3000
 _SETTLE_SECONDS = 15
