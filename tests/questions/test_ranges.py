@@ -27,21 +27,52 @@ def test_a_range_includes_both_ends(answers_to, question, expected):
     assert answers_to(question) == expected
 
 
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Who worked at Quarn in 2015 or 2023?", "ila pia"),
+        ("Who worked at Quarn in 2013 or in 2025?", ""),
+        ("Who worked at Quarn in 2010, 2015 and 2030?", "ila"),
+        ("Who worked at Quarn in both 2015 and 2019?", "ila"),
+        ("Who worked at Quarn in both 2019 and 2020?", "pia"),
+        ("Who left Quarn in 2019 or 2024?", "ila pia"),
+        ("Who left Quarn in May or September 2024?", "pia"),
+        ("Who left Quarn in April or June 2024?", ""),
+        ("Who left Quarn before 2020 or after 2023?", "ila pia"),
+        ("Who worked at Quarn before 2015 or after 2024?", "ila"),
+        ("Who worked at Quarn in 2015 and at Tolvex in 2000?", "ila sam-a"),
+        ("Who joined in 2014 and left Quarn in 2019?", "ila"),
+        ("Who joined in 2010 and left Quarn in 2019?", ""),
+        ("Who joined Quarn in 2018 and left in 2024?", "pia"),
+    ],
+)
+def test_several_dates_count_and_the_time_between_them_does_not(answers_to, question, expected):
+    assert answers_to(question) == expected
+
+
+@pytest.mark.parametrize(("joint", "verdict"), [("or", "yes"), ("and", "no")])
+def test_whether_a_tie_held_at_two_times(reply_to, joint, verdict):
+    assert reply_to(f"Did Ila work at Quarn in 2015 {joint} 2023?").verdict == verdict
+
+
 def test_a_plan_with_a_range_says_so_and_runs_again(reply_to):
     reply = reply_to("Who worked at Quarn between 2015 and 2017?")
     assert "between 2015 and 2017" in reply.plan.sentence
     assert reply_to(plan=reply.plan).answers == reply.answers
 
 
-def test_a_range_matches_the_same_edges_in_sql_and_in_python(company):
+@pytest.mark.parametrize("period", ["2015..2019-06", "..2014,2023", "2015&2019"])
+def test_a_range_matches_the_same_edges_in_sql_and_in_python(company, period):
     with company.reading() as graph:
-        during = During("2015..2019-06")
+        during = During(period)
         rows = list(graph.db.execute(f"SELECT periods, {during.sql()} FROM edges"))
     assert {matched for _, matched in rows} == {0, 1}
     assert all(during.matches(periods) == matched for periods, matched in rows)
 
 
-@pytest.mark.parametrize("when", ["2024..2023", "..", "2024..soon", "2023..2024' OR 1"])
+@pytest.mark.parametrize(
+    "when", ["2024..2023", "..", "2024..soon", "2023..2024' OR 1", "2020,", "2020,2021&2022", "2020..x..2022"]
+)
 def test_a_bad_range_is_refused(reply_to, when):
     with pytest.raises(InvalidInput, match="not a date"):
         reply_to(plan=Plan(start=["quarn"], steps=["<works_at"], when=when))

@@ -18,9 +18,9 @@ def within_dates(graph: Graph, plan: Plan, paths: dict[int, list[Triple]]) -> di
     spans = _spans(graph, paths)
     kept = dict(spans)
     if plan.dated:
-        kept = {node: each for node, each in kept.items() if any(_within(span.since, plan.dated) for span in each)}
+        kept = {node: each for node, each in kept.items() if _within([span.since for span in each], plan.dated)}
     if plan.ended:
-        kept = {node: each for node, each in kept.items() if any(_within(span.until, plan.ended) for span in each)}
+        kept = {node: each for node, each in kept.items() if _within([span.until for span in each], plan.ended)}
     for field, bound in (("before", plan.before), ("after", plan.after)):
         if bound:
             page = None if is_date(bound) else graph.find(bound)
@@ -67,13 +67,13 @@ def _date_of_place(graph: Graph, node: int) -> str | None:
     return None
 
 
-def _within(day: str | None, period: str) -> bool:
+def _within(days: list[str | None], period: str) -> bool:
     """A date that is less precise than the period counts if it holds the period."""
-    return day is not None and overlaps(day, day, period)
+    return overlaps([(day, day) for day in days if day], period)
 
 
 def _is_before(span: Period, other: Period) -> bool:
-    if span.since and other.since and not _within(span.since, other.since):
+    if span.since and other.since and not _within([span.since], other.since):
         return span.since < other.since
     return span.ended and (other.since is None or (span.until or "") <= other.since + END)
 

@@ -4,7 +4,7 @@ from graphsvc.index.graph import Graph
 from graphsvc.index.when import is_date
 from graphsvc.retrieval.planning.ends import ends_of
 from graphsvc.retrieval.planning.plan import Plan
-from graphsvc.retrieval.ranges import THROUGH, limits_of
+from graphsvc.retrieval.ranges import EACH, limits_of, parts_of
 from graphsvc.retrieval.walk_steps import Hop, Move, Repeat, Step, read_steps
 
 _VERBS = {"list": "Find", "count": "Count", "yes_no": "Check"}
@@ -25,6 +25,10 @@ def describe(graph: Graph, plan: Plan) -> str:
 
 
 def _period(period: str) -> str:
+    return (" and also " if EACH in period else " or ").join(map(_range, parts_of(period)))
+
+
+def _range(period: str) -> str:
     first, last = limits_of(period)
     if not (first and last):
         return f"from {first} on" if first else f"up to {last}"
@@ -52,7 +56,7 @@ class _Teller:
             plan.start and plan.type and f"of type {plan.type}",
             others and f"other than {self.titles(others, ' and ')}",
             plan.having and f"where the page bears out {plan.having!r}",
-            plan.dated and f"dated {_period(plan.dated) if THROUGH in plan.dated else plan.dated}",
+            plan.dated and f"dated {plan.dated if is_date(plan.dated) else _period(plan.dated)}",
             plan.ended and f"ended {_period(plan.ended)}",
             plan.before and f"before {self._bound(plan.before)}",
             plan.after and f"after {self._bound(plan.after)}",

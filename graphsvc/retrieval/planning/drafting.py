@@ -26,7 +26,7 @@ class Draft:
         self._links = reading.all_links
         self._plan = Plan(when=when or "now", form=form_of(wording))
         last = self._links[-1].sense if self._links else None
-        self._change = last and last.change
+        self._change = last.change if last else None
         moments = [each for each in wording.moments if not reading.covers(each.end - 1)]
         if last and moments and not self._change:  # "hired" may mean "employs", but not with a date
             senses = (each for cue in wording.cues if cue.at == self._links[-1].at for each in cue.senses)
@@ -34,6 +34,8 @@ class Draft:
             self._change = next((each.change for each in plain if each.move.relation == last.move.relation), None)
         self._tenses = Tenses(wording, reading, [each for each in moments if not self._dates_answers(each)], when)
         self._repeats = self._repeated()
+        ties = {(each.pages, link.move) for each in reading.mentions for link in self._links}
+        self._dates_one_tie = len(moments) > 1 and len(ties) == 1  # "who joined it in 2020 and left in 2024?"
         self._spanning = self._bound(moments)
         self._times = {link: self._when(link) for link in self._links}
         times = set(self._times.values()) - {None}
@@ -86,23 +88,24 @@ class Draft:
     def _branch(self, chain: Reading) -> Branch:
         assert chain.mention is not None
         lead_in = [Step(each, "ever") if self._plan.when == "past" else each for each in chain.mention.steps]
-        steps: list[str | Step] = [*lead_in, *map(self._step, chain.links)]
+        steps: list[str | Step] = [*lead_in, *(self._step(link, chain.mention) for link in chain.links)]
         mention = chain.mention
         # Beside another condition, "at the board meeting" is any of the meetings so called.
         if self._reading.parts and not chain.bare and mention.type in self._wording.ends.events:
             mention = replace(mention, several=mention.cost > CERTAIN)
         return Branch(starts_of(self._wording, mention, self._plan), steps)
 
-    def _step(self, link: Link) -> str | Step:
+    def _step(self, link: Link, name: Mention | None = None) -> str | Step:
         text = f"{link.move}{self._repeats.get(link.at, '')}"
-        when = self._times[link] or ("ever" if self._plan.when == "past" else None)  # a founding never ends
+        own = name and self._tenses.own_date(link, name)
+        when = own or self._times[link] or ("ever" if self._plan.when == "past" else None)  # a founding never ends
         reached = self._wording.ends.far_types(link.move)
         step = Step(text, None if when == self._plan.when else when, None if reached == {link.only} else link.only)
         return step if step.when or step.type else text
 
     def _when(self, link: Link) -> str | None:
         when = self._tenses.when(link)
-        if when and self._spanning and link == self._links[-1] and when != "past":
+        if when and self._spanning and (link == self._links[-1] or self._dates_one_tie) and when != "past":
             return "ever"
         return when
 
@@ -138,15 +141,31 @@ class Draft:
         lasting = any(ends.can_end(link.move) for link in self._links)
         return bool(moment.bound or self._change) or not lasting or self._reading.types <= ends.events
 
+    def _change_at(self, moment: Moment) -> str | None:
+        """Which end of the answers' tie a date is that of."""
+        if not self._dates_one_tie:
+            return self._change
+        said = [
+            ((-cue.at, sense.cost), sense.change)
+            for cue in self._wording.cues
+            for sense in cue.senses
+            if cue.at < moment.start and sense.change and sense.move.relation == self._links[-1].move.relation
+        ]
+        return min(said)[1] if said else self._change
+
     def _bound(self, moments: list[Moment]) -> bool:
         """Set the plan's limits of time, and say whether it has any."""
         wording, plan = self._wording, self._plan
-        for moment in filter(self._dates_answers, moments):
-            set_date(plan, moment)
-        if self._change == "ends":
+        moments = list(filter(self._dates_answers, moments))
+        if endings := [each for each in moments if self._change_at(each) == "ends"]:
+            for moment in endings:
+                set_date(plan, moment)
             first, last = plan.after and day_after(plan.after), plan.before and day_before(plan.before)
             plan.ended = plan.dated or (f"{first or ''}{THROUGH}{last or ''}" if first or last else None)
             plan.dated = plan.before = plan.after = None
+        for moment in moments:
+            if moment not in endings:
+                set_date(plan, moment)
         plan.before = next((each.pages[0].slug for each in wording.before), plan.before)
         plan.after = next((each.pages[0].slug for each in wording.after), plan.after)
         for at, word in enumerate(wording.words):

@@ -11,7 +11,7 @@ from graphsvc.retrieval.planning.lexicon import CLOSE, LOOSE
 from graphsvc.retrieval.planning.mentions import LIKELY, POSSIBLE, Mention, Named
 from graphsvc.retrieval.planning.plan import MAX_STARTS, Plan
 from graphsvc.retrieval.planning.wording import Wording
-from graphsvc.retrieval.ranges import day_after, limits_of
+from graphsvc.retrieval.ranges import day_after, limits_of, overlaps
 from graphsvc.retrieval.walk import Visit, Walker
 from graphsvc.retrieval.walk_steps import Repeat, read_steps
 
@@ -114,7 +114,9 @@ def dated_mention(graph: Graph, wording: Wording) -> Mention | None:
             " ORDER BY slug LIMIT +?",
             (*limits_of(moment.value), kind, MAX_STARTS + 1),
         )
-        if 0 < len(pages := tuple(Named(*row) for row in rows)) <= MAX_STARTS:
+        found = [Named(*row) for row in rows]
+        pages = tuple(page for page in found if overlaps([(page.date, page.date)], moment.value))
+        if pages and len(found) <= MAX_STARTS:
             start, end = min(cue.start, moment.start), max(cue.end, moment.end)
             return Mention(start, end, pages, 0, True, several=wording.plural(cue.end - 1))
     return None

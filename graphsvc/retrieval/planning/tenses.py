@@ -5,10 +5,12 @@ from typing import Literal
 
 from graphsvc.retrieval.planning import english
 from graphsvc.retrieval.planning.english import Mark, is_past
+from graphsvc.retrieval.planning.mentions import Mention
 from graphsvc.retrieval.planning.readings import Link, Reading
 from graphsvc.retrieval.planning.sentence import NOWHERE
 from graphsvc.retrieval.planning.times import Moment
 from graphsvc.retrieval.planning.wording import Wording
+from graphsvc.retrieval.ranges import ANY, EACH
 
 _TIMES = {Mark.NOW: "now", Mark.PAST: "past", Mark.EVER: "ever"}
 Tense = Literal["past", "present"] | None
@@ -20,8 +22,9 @@ class Tenses:
         self._reading = reading
         self._default = default
         self._links = reading.all_links
-        self._date = moments[0].value if moments else None
+        self._date = self._time_of(moments[0]) if moments else None
         self._stated: dict[int, str] = {}
+        self._moments: dict[int, list[Moment]] = {}
         for at, word in enumerate(wording.words):
             if (
                 word.mark in _TIMES
@@ -35,7 +38,8 @@ class Tenses:
             clause = wording.words[moment.start].clause
             near = [link for link in lasting if wording.words[link.at].clause == clause] or lasting
             if link := self._nearest(moment.start, [each for each in near if each.at not in self._stated] or near):
-                self._stated[link.at] = moment.value
+                self._stated[link.at] = self._time_of(moment)
+                self._moments.setdefault(link.at, []).append(moment)
 
     def when(self, link: Link) -> str | None:
         """None where time makes no difference."""
@@ -51,6 +55,13 @@ class Tenses:
         began = link.sense is not None and link.sense.change == "starts"  # whoever took it over has it
         return self._default or ("ever" if tense == "past" and not began else "now")
 
+    def own_date(self, link: Link, name: Mention) -> str | None:
+        """Where names share a verb and each has its date, as in "worked at A in 2020 and at B in 2024"."""
+        moments, starts = self._moments.get(link.at, []), sorted({each.start for each in self._reading.mentions})
+        if len(moments) == len(starts) > 1:
+            return self._time_of(moments[starts.index(name.start)])
+        return None
+
     def link_for(self, position: int) -> Link | None:
         """The step that a word such as "former" or "ultimately" qualifies: the next, or else the verb before it."""
         words = self._wording.words
@@ -60,6 +71,12 @@ class Tenses:
         ):
             return following
         return self._nearest(position, self._links)
+
+    def _time_of(self, moment: Moment) -> str:
+        """A tie "in 2020 and 2023" held in either year, unless "both" is said or the question is whether it did."""
+        texts = [word.plain for word in self._wording.words[max(0, moment.start - 1) : moment.end]]
+        is_each = "and" in texts and ("both" in texts or self._wording.yes_or_no)
+        return moment.value.replace(ANY, EACH) if is_each else moment.value
 
     def _in_condition(self, position: int) -> bool:
         """Whether a word of time comes after the reading, and opens further words."""

@@ -11,15 +11,16 @@ from graphsvc.retrieval.planning.english import Mark, is_past
 from graphsvc.retrieval.planning.mentions import POSSIBLE, Mention
 from graphsvc.retrieval.planning.periods import RELATIVE_WORDS, part_of_year, relative_period
 from graphsvc.retrieval.planning.words import Word
-from graphsvc.retrieval.ranges import THROUGH, limits_of
+from graphsvc.retrieval.ranges import ANY, THROUGH, day_after, day_before, limits_of, parts_of
 
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _BOUNDS = {"before": "before", "until": "before", "prior to": "before", "after": "after", "since": "since"}
 _OPENING = re.compile(
     r"\b(between|from|in|on|during|within|over|around|as of|as at|back in|at|before|until|prior to|after|since) "
-    r"(?:(?:the|of|early|mid|late|end|start|beginning|middle|spring|summer|autumn|fall|winter) )*$"
+    r"(?:(?:both|either|the|of|early|mid|late|end|start|beginning|middle|spring|summer|autumn|fall|winter) )*$"
 )
 _RANGE_LINKS = {"to", "through", "until", "till", "-", "–", THROUGH}
+_LIST_LINK = re.compile(r"(?:and|or)(?: in| on| during)?")
 _TIME_WORDS = {*MONTHS, *RELATIVE_WORDS}
 _OR_NOW = (["today"], ["this", "week"])
 _ASKERS = {"who", "what"}
@@ -29,12 +30,24 @@ _BEFORE_MONTH = {"in", "during", "last", "this", "since", "before", "after", "un
 
 
 class Moment(NamedTuple):
-    """`words[start:end]` give the year, month, day or range `value`."""
+    """`words[start:end]` give the year, month, day, range or several of these in `value`."""
 
     start: int
     end: int
     value: str
     bound: str | None = None  # before, after or since
+
+    @property
+    def period(self) -> str:
+        """With its bound as an open end."""
+        match self.bound:
+            case "before":
+                return f"{THROUGH}{day_before(self.value)}"
+            case "after":
+                return f"{day_after(self.value)}{THROUGH}"
+            case "since":
+                return f"{limits_of(self.value)[0]}{THROUGH}"
+        return self.value
 
 
 def find_moments(question: str, words: list[Word], mentions: list[Mention], today: date) -> list[Moment]:
@@ -69,35 +82,44 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
         for word in words[start : moment.end]:
             word.mark = Mark.DATE
         moments.append(moment._replace(start=start, bound=bound))
+    if len(moments) == 2 and [word.plain for word in words[moments[0].end : moments[1].start]] == ["or"]:
+        words[moments[0].end].mark = Mark.DATE
+        return [Moment(moments[0].start, moments[1].end, ANY.join(sorted(each.period for each in moments)))]
     return moments
 
 
 def _with_ranges(words: list[Word], moments: list[Moment]) -> list[Moment]:
-    """Two dates as one range: "between 2023 and 2024", "2023-2024", "from March to June 2024"."""
+    """Two dates as one period: "between 2023 and 2024", "from March to June 2024", "in 2020 or 2023"."""
     joined: list[Moment] = []
     for second in moments:
-        first = joined[-1] if joined and second.start - joined[-1].end < 2 else None
-        if not first and second.start > 1 and (month := MONTHS.get(words[second.start - 2].plain)):
+        first = joined[-1] if joined and second.start - joined[-1].end < 3 else None
+        is_next = first and first.end > second.start - 2
+        if not is_next and second.start > 1 and (month := MONTHS.get(words[second.start - 2].plain)):
             first = Moment(second.start - 2, second.start - 1, f"{second.value[:4]}-{month:02}")
-        if not first or not _is_range(words, first, second):
+        if not first or not (joint := _joint(words, first, second)):
             joined.append(second)
             continue
-        value = first.value
-        if not any(len(word.text) == 4 and word.text.isdigit() for word in words[first.start : first.end]):
-            value = _in_year_of(value, limits_of(second.value)[1]) if MONTHS.keys() & _texts(words, first) else value
+        parts, texts = parts_of(first.value), _texts(words, first)
+        if MONTHS.keys() & texts and not any(len(text) == 4 and text.isdigit() for text in texts):
+            parts = [_in_year_of(part, limits_of(second.value)[1]) for part in parts]
         if first in joined:
             joined.pop()
-        limits = sorted((*limits_of(value), *limits_of(second.value)))
-        joined.append(Moment(first.start, second.end, f"{limits[0]}{THROUGH}{limits[-1]}"))
+        if joint == THROUGH:
+            limits = sorted((*limits_of(parts.pop()), *limits_of(second.value)))
+            parts.append(f"{limits[0]}{THROUGH}{limits[-1]}")
+        else:
+            parts.append(second.value)
+        joined.append(Moment(first.start, second.end, ANY.join(sorted(set(parts)))))
     return joined
 
 
-def _is_range(words: list[Word], first: Moment, second: Moment) -> bool:
-    link = words[first.end].plain if first.end < second.start else words[second.start].gap.strip()
-    if link in ("and", "or"):
-        years = first.value.isdigit() and second.value == str(int(first.value) + 1)
-        return years or any(word.plain == "between" for word in words[max(0, first.start - 2) : first.start])
-    return link in _RANGE_LINKS
+def _joint(words: list[Word], first: Moment, second: Moment) -> str | None:
+    link = " ".join(word.plain for word in words[first.end : second.start]) or words[second.start].gap.strip()
+    is_between = any(word.plain == "between" for word in words[max(0, first.start - 2) : first.start])
+    if link in _RANGE_LINKS or (link in ("and", "or") and is_between and THROUGH not in first.value):
+        return THROUGH
+    is_listed = link == "," and len(parts_of(first.value)[-1]) == len(second.value)
+    return ANY if is_listed or _LIST_LINK.fullmatch(link) else None
 
 
 def _texts(words: list[Word], moment: Moment) -> set[str]:
@@ -126,7 +148,9 @@ def _yearless(words: list[Word], position: int, today: date) -> Moment | None:
             )
             first, last = sorted((position, position + offset))
             return Moment(first, last + 1, f"{year}{ending}")
-    if texts[here - 1] not in _BEFORE_MONTH and not (texts[here - 1] in ("and", "to") and texts[here - 2] in MONTHS):
+    if texts[here - 1] not in _BEFORE_MONTH and not (
+        texts[here - 1] in ("and", "or", "to") and texts[here - 2] in MONTHS
+    ):
         return None
     year = today.year - (month > today.month)
     return Moment(position - (texts[here - 1] in ("last", "this")), position + 1, f"{year}-{month:02}")
