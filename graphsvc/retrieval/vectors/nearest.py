@@ -1,13 +1,12 @@
 """The nodes nearest to a query, by three sieves that are each finer and slower than the last.
 
 1. The signs that differ, over every row.
-2. Two-bit codes, over the rows of the nearer nodes.
+2. Two-bit codes, over the nearer rows of the nearer nodes.
 3. Cosines from sqlite-vec, for the best few rows of the nearest.
 
 Each sieve keeps all that tie at its cut, so what comes out does not depend on the order of the rows.
 """
 
-import math
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -18,6 +17,7 @@ from graphsvc.retrieval.vectors.codes import FAR, estimated_cosines, sign_distan
 from graphsvc.retrieval.vectors.encoder import Floats
 from graphsvc.retrieval.vectors.matrix import Matrix, Places
 
+_SIGN_MARGIN = 11  # how many more signs than in its node's best row may differ
 _ROW_MARGIN = 0.04  # how far below its node's best row an estimate may fall and still be worth checking
 LEAD_SHARE = 0.45  # the lead says what a page is about, and its best passage whether it holds the detail
 
@@ -35,12 +35,10 @@ def nearest(matrix: Matrix, query: Floats, depth: int, among: Collection[int] | 
             return {}
         live = matrix.nodes[: matrix.run_count]
         runs = np.flatnonzero(live if among is None else np.isin(live, np.fromiter(among, np.intp, len(among))))
-        # These sizes keep about 98% of the true top ten, from a thousand nodes to a hundred thousand.
-        shortlist = max(depth * 5 // 2, round(3.5 * math.cbrt(len(runs))))
-        longlist = max(15 * depth, round(7 * math.sqrt(len(runs))))
-        if len(runs) > longlist:
-            runs = runs[_best(_by_signs(matrix, query)[runs], longlist)]
-        rows, owners = _rows_of(matrix, runs)
+        # These sizes keep at least 97% of the true top ten.
+        shortlist = max(depth * 5 // 2, 2 * depth + len(runs) // 250)
+        longlist = max(15 * depth, len(runs) // 12)
+        rows, owners = _by_signs(matrix, query, runs, longlist) if len(runs) > longlist else _rows_of(matrix, runs)
         if not len(rows):
             return {}
         estimates = estimated_cosines(matrix.codes.take(rows, axis=1), query)
@@ -61,13 +59,16 @@ def nearest(matrix: Matrix, query: Floats, depth: int, among: Collection[int] | 
     return dict(zip(nodes[firsts[near]].tolist(), matches, strict=True))
 
 
-def _by_signs(matrix: Matrix, query: Floats) -> NDArray[np.floating]:
-    """A score for every run."""
+def _by_signs(matrix: Matrix, query: Floats, runs: Places, count: int) -> tuple[Places, Places]:
+    """As `_rows_of`, for the nearest of these runs, and only their leads and their nearer rows."""
     distances = sign_distances(matrix.codes[:, : matrix.row_count], query)
     distances |= matrix.blank[: matrix.row_count].view(np.uint8) * np.uint8(FAR)
     starts = matrix.starts[: matrix.run_count]
     least, leads = np.minimum.reduceat(distances, starts), distances[starts]
-    return -(np.float32(LEAD_SHARE) * np.where(leads == FAR, least, leads) + np.float32(1 - LEAD_SHARE) * least)
+    blended = np.float32(LEAD_SHARE) * np.where(leads == FAR, least, leads) + np.float32(1 - LEAD_SHARE) * least
+    rows, owners = _rows_of(matrix, runs[_best(-blended[runs], count)])
+    kept = (distances[rows] - least[owners] <= _SIGN_MARGIN) | (rows == starts[owners])
+    return rows[kept], owners[kept]
 
 
 def _rows_of(matrix: Matrix, runs: Places) -> tuple[Places, Places]:
