@@ -11,7 +11,8 @@ from graphsvc.index.graph import Graph
 
 Ids = NDArray[np.int64]
 _PAST_ALL = 1 << 62
-_KEPT_ROWS = 5_000_000  # if every list were as long as it may be; most are far shorter
+_ROOM = 200  # in lists of the greatest length; most are far shorter
+_ROWS_OF_OVERHEAD = 50
 
 
 class _Listed(NamedTuple):
@@ -33,21 +34,27 @@ class Postings:
         self._first_changes = {self._revision: _PAST_ALL}
 
     def first(self, phrase: str, count: int) -> Ids:
-        revision, rows, end = self._kept.get(phrase, _NOTHING)
+        revision, rows, end = self._kept.pop(phrase, _NOTHING)
         # A list from a later snapshot may have rows that this one lacks.
         end = min(end, self._first_change(revision)) if 0 <= revision <= self._revision else 0
         rows = rows[: rows.searchsorted(end)]
         if len(rows) < count and end < _PAST_ALL:
             rows = np.concatenate([rows, self.read(phrase, end, count - len(rows))])
             end = _PAST_ALL if len(rows) < count else int(rows[-1]) + 1
-        if len(self._kept) > _KEPT_ROWS // count:
-            self._kept.clear()
         self._kept[phrase] = _Listed(self._revision, rows, end)
+        if revision < 0 and len(self._kept) % (_ROOM // 2) == 0:
+            self._keep_latest(_ROOM * count)
         return rows[:count]
 
     def read(self, phrase: str, start: int = 0, count: int = -1) -> Ids:
         select = "SELECT rowid FROM words WHERE words MATCH ? AND rowid >= ? ORDER BY rowid LIMIT +?"
         return as_ids(self._db.execute(f"SELECT json_group_array(rowid) FROM ({select})", (phrase, start, count)).get)
+
+    def _keep_latest(self, room: int) -> None:
+        for phrase, listed in reversed(self._kept.copy().items()):
+            room -= len(listed.rows) + _ROWS_OF_OVERHEAD
+            if room < 0:
+                self._kept.pop(phrase, None)
 
     def _first_change(self, since: int) -> int:
         if since not in self._first_changes:
