@@ -13,7 +13,6 @@ from extractors.numbers import path_number
 from extractors.parts import Kind, Part
 from extractors.prose import PRESENCE_RULE, prose_claims
 from extractors.schema import DEFAULT_TYPE, Schema
-from extractors.schema.holders import entry_holders
 from extractors.structure.body import Body
 from extractors.structure.citations import cite_pull_requests, link_citations, may_cite
 from extractors.structure.fields import preamble_fields, read_fields
@@ -43,7 +42,7 @@ def extract(slug: str, text: str, schema: Schema) -> Page:
     root.date = page_date(slug, root, day_first)
     if root.numbers and re.search(rf"/pull/{root.numbers[0][1:]}\b", text):
         cite_pull_requests(parts)
-    page, is_meeting = Page([root], warnings=header.warnings), root.type in entry_holders(schema)
+    page, is_meeting = Page([root], warnings=header.warnings), root.type in schema.entry_holders
     outline = Outline(page, slug, schema, day_first, is_meeting)
     placed = outline.place(parts)
     if outline.log_type == root.type and len(page.nodes) > 1 and "type" not in root.fields:

@@ -105,6 +105,21 @@ class Schema:
         return self.type_named(name) or field_key(name)
 
     @cached_property
+    def records(self) -> frozenset[str]:
+        """The types whose pages may be entries of another page, as decisions are."""
+        return frozenset(name for name, declared in self.types.items() if declared.entries)
+
+    @cached_property
+    def entry_holders(self) -> frozenset[str]:
+        """The types that entries are placed in, as a meeting holds its decisions."""
+        return frozenset(kind for each in self.relations.values() if each.places_entries for kind in each.targets)
+
+    @cached_property
+    def events(self) -> frozenset[str]:
+        """The types whose date is when they happened."""
+        return self.records | self.entry_holders
+
+    @cached_property
     def _type_names(self) -> dict[str, str]:
         spellings = {field_key(other): name for name, declared in self.types.items() for other in declared.names}
         return spellings | {name: name for name in self.types}

@@ -10,7 +10,6 @@ from extractors.model import Node, Role, Stance
 from extractors.parts import Kind, Part
 from extractors.passages import sentence_at
 from extractors.schema import DEFAULT_TYPE, Schema
-from extractors.schema.holders import entry_holders
 from extractors.structure.labels import label_key, meanings, subject_types
 from extractors.structure.lines import Labels
 from extractors.structure.outline import Placed
@@ -47,7 +46,7 @@ def _guess_type(root: Node, labels: list[str], has_status: bool, schema: Schema)
     of_entries = [name for name, declared in schema.types.items() if declared.entries]
     if root.numbers and (has_status or root.status) and of_entries:
         return of_entries[0]
-    holders = entry_holders(schema)
+    holders = schema.entry_holders
     for label in labels:
         for meaning in meanings(label, root, schema):
             types = subject_types(meaning, schema)

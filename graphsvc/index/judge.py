@@ -48,7 +48,7 @@ def judge(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> 
 
 
 def _restated_page(claim: Claim, page: Candidate, resolver: Resolver, schema: Schema) -> Candidate | None:
-    kinds = tuple(name for name, declared in schema.types.items() if declared.entries)
+    kinds = tuple(sorted(schema.records))
     for link in claim.item_links:
         found = resolver.resolve(link, page, kinds)
         if len(found) == 1 and found[0].type in kinds and found[0].slug.partition("#")[0] != page.slug:

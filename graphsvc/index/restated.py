@@ -6,14 +6,13 @@ Only the index knows what a bare link means, so the item is stored as an entry, 
 from collections.abc import Iterable
 
 from extractors.schema import Schema
-from extractors.schema.holders import entry_holders
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph
 
 
 def is_restated(schema: Schema) -> str:
     """An SQL condition on `nodes`. Every other item has at least the edge that places it in its meeting."""
-    holders = ", ".join("'{}'".format(kind.replace("'", "''")) for kind in sorted(entry_holders(schema)))
+    holders = ", ".join("'{}'".format(kind.replace("'", "''")) for kind in sorted(schema.entry_holders))
     return (
         "(nodes.slug != nodes.page AND NOT EXISTS (SELECT 1 FROM edges WHERE source = nodes.id)"
         f" AND (SELECT holder.type FROM nodes AS holder WHERE holder.slug = nodes.page) IN ({holders}))"

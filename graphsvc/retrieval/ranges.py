@@ -26,6 +26,14 @@ def limits_of(period: str) -> tuple[str, str]:
     return parts[0].partition(THROUGH)[0], parts[-1].rpartition(THROUGH)[2]
 
 
+def between(one: str, other: str) -> str:
+    """The range that "after" and "before" enclose. Any other two periods are either."""
+    closing, opening = sorted((one, other))
+    first, last = opening.removesuffix(THROUGH), closing.removeprefix(THROUGH)
+    encloses = first != opening and last != closing and first <= last
+    return f"{first}{THROUGH}{last}" if encloses else f"{closing}{ANY}{opening}"
+
+
 def day_before(period: str) -> str:
     return (date.fromisoformat(f"{limits_of(period)[0]}-01-01"[:10]) - timedelta(days=1)).isoformat()
 
@@ -45,6 +53,12 @@ def check_period(period: str, field: str) -> None:
             raise InvalidInput(
                 f"{field}: {part[:40]!r} is not a date, or two in order. Write 2026, 2026-03-14 or 2025..2026-03."
             )
+
+
+def check_periods(owner: str, **periods: str | None) -> None:
+    for field, period in periods.items():
+        if period:
+            check_period(period, f"{owner}.{field}")
 
 
 def overlaps(spans: Sequence[tuple[str | None, str | None]], period: str) -> bool:

@@ -13,6 +13,7 @@ from graphsvc.errors import LimitExceeded
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph, NodeRow, Triple
 from graphsvc.records import Edge, Evidence
+from graphsvc.retrieval.ties import fits, spans_of
 from graphsvc.retrieval.walk_steps import Hop, Move, Repeat
 
 MAX_WALK_EDGES = 500_000
@@ -114,6 +115,7 @@ class Walker:
         arrivals = []
         for visits, rows in self._follow(passable, hop, until):
             self._spend(len(rows))
+            rows = self._in_time(visits, rows, hop) if hop.dated or hop.ended else rows
             if hop.repeat is Repeat.TO_END and (rows or not self.stopped):
                 leading = {row[0] for row in rows}
                 stuck += [visit for at, visit in enumerate(visits) if at not in leading]
@@ -121,9 +123,16 @@ class Walker:
                 near = visits[at]
                 if far not in seen:
                     seen.add(far)
-                    edge = (near.id, relation, far) if hop.moves[move].forward else (far, relation, near.id)
+                    edge = hop.moves[move].edge(near.id, relation, far)
                     arrivals.append(Visit(slug, far, kind, role, near, edge, near.depth + 1))
         return arrivals, stuck
+
+    def _in_time(self, visits: list[Visit], rows: _Rows, hop: Hop) -> _Rows:
+        arrivals = [
+            (far, hop.moves[move].edge(visits[at].id, relation, far)) for at, move, relation, _, far, *_ in rows
+        ]
+        spans = spans_of(self._graph, arrivals)
+        return [row for row, each in zip(rows, spans, strict=True) if fits(each, hop.dated, hop.ended)]
 
     def _follow(self, frontier: list[Visit], hop: Hop, until: int | None) -> Iterator[tuple[list[Visit], _Rows]]:
         """Some visits at a time, with their edges in an order that does not depend on ids."""

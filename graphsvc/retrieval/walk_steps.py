@@ -10,9 +10,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from graphsvc.errors import InvalidInput, LimitExceeded
-from graphsvc.index.graph import Graph
+from graphsvc.index.graph import Graph, Triple
 from graphsvc.index.when import When
-from graphsvc.retrieval.ranges import time_of
+from graphsvc.retrieval.ranges import check_periods, time_of
 
 MAX_STEPS = 8
 _MAX_MOVES = 16
@@ -20,11 +20,13 @@ _MOVE = re.compile(r"(<>|<|>)(\w*)")
 
 
 class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A step with its own time, or one that reaches only pages of one type."""
+    """A step with its own time, to pages of one type, or by ties that began (`dated`) or `ended` in a period."""
 
     step: str
     when: str | None = None
     type: str | None = None
+    dated: str | None = None
+    ended: str | None = None
 
 
 class Move(NamedTuple):
@@ -39,6 +41,9 @@ class Move(NamedTuple):
     @property
     def reversed(self) -> "Move":
         return _reversed(self)
+
+    def edge(self, near: int, relation: str, far: int) -> Triple:
+        return (near, relation, far) if self.forward else (far, relation, near)
 
 
 @lru_cache(maxsize=1024)
@@ -59,6 +64,8 @@ class Hop(NamedTuple):
     when: When
     repeat: Repeat = Repeat.ONCE
     type: str | None = None
+    dated: str | None = None
+    ended: str | None = None
 
 
 def read_steps(graph: Graph, steps: Sequence[str | Step], when: str, field: str = "steps") -> list[Hop]:
@@ -106,7 +113,8 @@ def _read_step(graph: Graph, step: Step, default: When, field: str) -> Hop:
             check_relation(graph, move.relation, field)
     if step.type is not None:
         check_type(graph, step.type, f"{field}.type")
-    return Hop(moves, default if step.when is None else time_of(step.when), repeat, step.type)
+    check_periods(field, dated=step.dated, ended=step.ended)
+    return Hop(moves, default if step.when is None else time_of(step.when), repeat, step.type, step.dated, step.ended)
 
 
 def _parse(step: str, field: str) -> tuple[tuple[Move, ...], Repeat]:

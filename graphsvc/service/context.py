@@ -172,7 +172,7 @@ def _catalogue(graph: Graph, found: _Findings) -> Iterator[_Item]:
 
 def _decisions(graph: Graph, found: _Findings, filters: Filters | None, count: int) -> Iterator[_Item]:
     """Those that are listed, in the main pages, or linked with them: current ones first, then the newest."""
-    kinds = [name for name, declared in graph.schema.types.items() if declared.entries]
+    kinds = sorted(graph.schema.records)
     ids = {page.id for page in found.pages if page.type in kinds}
     for page in found.main:
         rows = graph.db.execute(

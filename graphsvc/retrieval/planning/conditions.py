@@ -29,18 +29,24 @@ _MIN_SIMILARITY = 0.4
 
 
 def bearing_out(
-    graph: Graph, paths: dict[int, list[Triple]], text: str, vectors: Vectors | None, *, every_word: bool = False
+    graph: Graph,
+    paths: dict[int, list[Triple]],
+    text: str,
+    vectors: Vectors | None,
+    *,
+    every_word: bool = False,
+    field: str = "having",
 ) -> dict[int, Evidence]:
     """Those of the answers that match best, if that is well enough, each with the sentence that shows it."""
     terms = [word for word in split_words(f"a {spell(text)}")[1:] if not word.function]
     if not terms:
-        raise InvalidInput(f"plan.having: {text!r} has no word to look for. Leave it empty, or give a content word.")
+        raise InvalidInput(f"plan.{field}: {text!r} has no word to look for. Leave it empty, or give a content word.")
     nodes = list(paths)
     if len(nodes) > FEW_ANSWERS:
         nodes = [hit.id for hit in find(graph, text, None, among=nodes, limit=_MAX_READ + 1)]
     if len(nodes) > _MAX_READ:
         raise LimitExceeded(
-            f"plan.having: over {_MAX_READ:,} answers hold words of {text!r}. Narrow them, or use filters."
+            f"plan.{field}: over {_MAX_READ:,} answers hold words of {text!r}. Narrow them, or use filters."
         )
     said = {node: list(_sentences(graph, node, paths[node])) for node in nodes}
     held = {node: [(_held(terms, each.text), each) for each in sentences] for node, sentences in said.items()}

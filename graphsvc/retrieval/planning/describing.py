@@ -24,6 +24,11 @@ def describe(graph: Graph, plan: Plan) -> str:
     return sentence
 
 
+def _dates(dated: str | None, ended: str | None, *, lasts: bool = False) -> list[str]:
+    began = dated and (f"began {_period(dated)}" if lasts else f"dated {dated if is_date(dated) else _period(dated)}")
+    return [each for each in (began, ended and f"ended {_period(ended)}") if each]
+
+
 def _period(period: str) -> str:
     return (" and also " if EACH in period else " or ").join(map(_range, parts_of(period)))
 
@@ -31,7 +36,7 @@ def _period(period: str) -> str:
 def _range(period: str) -> str:
     first, last = limits_of(period)
     if not (first and last):
-        return f"from {first} on" if first else f"up to {last}"
+        return f"from {first} on" if first else f"by {last}"
     return f"between {first} and {last}" if first != last else f"{'on' if len(first) > 7 else 'in'} {first}"
 
 
@@ -56,8 +61,8 @@ class _Teller:
             plan.start and plan.type and f"of type {plan.type}",
             others and f"other than {self.titles(others, ' and ')}",
             plan.having and f"where the page bears out {plan.having!r}",
-            plan.dated and f"dated {plan.dated if is_date(plan.dated) else _period(plan.dated)}",
-            plan.ended and f"ended {_period(plan.ended)}",
+            plan.lacking and f"where the page does not bear out {plan.lacking!r}",
+            *_dates(plan.dated, plan.ended),
             plan.before and f"before {self._bound(plan.before)}",
             plan.after and f"after {self._bound(plan.after)}",
             plan.pick and f"only the {plan.pick}",
@@ -82,7 +87,11 @@ class _Teller:
         if hop.repeat is Repeat.TO_END and all(move.relation in ends.successions for move in hop.moves):
             return f"the {'oldest' if hop.moves[0].forward else 'newest'} in the line of {near}"
         text = " or ".join(self._move(near, move, hop.type) for move in hop.moves)
-        if time == "past" or any(map(ends.can_end, hop.moves)):
+        lasts = any(map(ends.can_end, hop.moves))
+        if dates := _dates(hop.dated, hop.ended, lasts=lasts):
+            text += f" ({', '.join(dates)})"
+        goes_without_saying = (dates and time == "ever") or (hop.ended and time == "past")
+        if (lasts or time == "past") and not goes_without_saying:
             text += _TIMES[time] if time in _TIMES else f" ({_period(time)})"
         return text + _REPEATS[hop.repeat]
 

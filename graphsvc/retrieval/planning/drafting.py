@@ -3,15 +3,16 @@
 from msgspec.structs import replace
 
 from graphsvc.retrieval.planning.english import Mark
-from graphsvc.retrieval.planning.lexicon import ASKED, LOOSE
+from graphsvc.retrieval.planning.leftovers import Leftovers, denied_among
 from graphsvc.retrieval.planning.mentions import CERTAIN, Mention
 from graphsvc.retrieval.planning.plan import MAX_STARTS, Branch, Candidate, Form, Plan
 from graphsvc.retrieval.planning.readings import Join, Link, Reading
+from graphsvc.retrieval.planning.step_dates import Field, StepDates
 from graphsvc.retrieval.planning.tenses import Tenses
 from graphsvc.retrieval.planning.times import Moment
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.planning.words import spelled
-from graphsvc.retrieval.ranges import THROUGH, day_after, day_before, limits_of
+from graphsvc.retrieval.ranges import day_before, limits_of
 from graphsvc.retrieval.walk_steps import Repeat, Step
 
 _MAX_CANDIDATES = 20
@@ -20,23 +21,18 @@ _TO_THE_END = {Mark.TRANSITIVE, Mark.FINAL}
 
 
 class Draft:
-    def __init__(self, wording: Wording, reading: Reading, when: str | None) -> None:
+    def __init__(self, wording: Wording, reading: Reading, left: Leftovers, when: str | None) -> None:
         self._wording = wording
         self._reading = reading
         self._links = reading.all_links
+        self._denials_of_conditions = set(denied_among(wording, reading, left.required).values())
         self._plan = Plan(when=when or "now", form=form_of(wording))
-        last = self._links[-1].sense if self._links else None
-        self._change = last.change if last else None
-        moments = [each for each in wording.moments if not reading.covers(each.end - 1)]
-        if last and moments and not self._change:  # "hired" may mean "employs", but not with a date
-            senses = (each for cue in wording.cues if cue.at == self._links[-1].at for each in cue.senses)
-            plain = (each for each in senses if each.change == "starts" and each.cost <= LOOSE + ASKED)
-            self._change = next((each.change for each in plain if each.move.relation == last.move.relation), None)
-        self._tenses = Tenses(wording, reading, [each for each in moments if not self._dates_answers(each)], when)
+        self._dates = StepDates(
+            wording, reading, [each for each in wording.moments if not reading.covers(each.end - 1)]
+        )
+        self._tenses = Tenses(wording, reading, self._dates.held, when)
         self._repeats = self._repeated()
-        ties = {(each.pages, link.move) for each in reading.mentions for link in self._links}
-        self._dates_one_tie = len(moments) > 1 and len(ties) == 1  # "who joined it in 2020 and left in 2024?"
-        self._spanning = self._bound(moments)
+        self._spanning = self._bound()
         self._times = {link: self._when(link) for link in self._links}
         times = set(self._times.values()) - {None}
         self._plan.when = (times.pop() if len(times) == 1 else None) or self._plan.when
@@ -70,6 +66,9 @@ class Draft:
             self._require(reading.role)
         if reading.checks and self._wording.asker is None:
             plan.form = "yes_no"
+        if self._dates.excepted and (walks := [each for each in branches if each.steps]):
+            again = _limited(str(self._links[-1].move), "ever", None, self._dates.excepted)
+            plan.without.append(Branch(walks[-1].start, [*walks[-1].steps[:-1], again]))
         self._leave_out(wanted)
         if plan.when == "past" and len(self._links) == 1 and _FOR_GOOD.intersection(self._wording.texts):
             plan.without.append(Branch(plan.start, [Step(str(self._links[0].move), "now")]))  # who came back
@@ -77,9 +76,10 @@ class Draft:
 
     def _require(self, role: Link) -> None:
         """A step that the answers can take to any page at all, or that they cannot."""
-        when = "ever" if role.sense and role.sense.noun else self._tenses.when(role) or "ever"
+        limits = self._dates.limits(role)
+        when = "ever" if limits or (role.sense and role.sense.noun) else self._tenses.when(role) or "ever"
         branches = self._plan.without if self._denial_of(role) else self._plan.also
-        branches.append(Branch([], [Step(str(role.move.reversed), when)]))
+        branches.append(Branch([], [_limited(str(role.move.reversed), when, None, limits)]))
 
     def _denial_of(self, role: Link | None) -> list[int]:
         before = range(max(0, role.at - 2), role.at) if role else ()
@@ -100,14 +100,14 @@ class Draft:
         own = name and self._tenses.own_date(link, name)
         when = own or self._times[link] or ("ever" if self._plan.when == "past" else None)  # a founding never ends
         reached = self._wording.ends.far_types(link.move)
-        step = Step(text, None if when == self._plan.when else when, None if reached == {link.only} else link.only)
-        return step if step.when or step.type else text
+        only = None if reached == {link.only} else link.only
+        step = _limited(text, None if when == self._plan.when else when, only, self._dates.limits(link, name))
+        return text if step == Step(text) else step
 
     def _when(self, link: Link) -> str | None:
         when = self._tenses.when(link)
-        if when and self._spanning and (link == self._links[-1] or self._dates_one_tie) and when != "past":
-            return "ever"
-        return when
+        is_dated = self._dates.limits(link) or (self._spanning and link == self._links[-1])
+        return "ever" if when and is_dated and when != "past" else when
 
     def _denied(self, part: Reading, parts: tuple[Reading, ...]) -> bool:
         """Whether a "not" stands in this part, or between it and the part before."""
@@ -121,7 +121,7 @@ class Draft:
         return any(
             wording.words[at].mark is Mark.NOT and wording.asking(at) and not self._reading.covers(at)
             for at in span
-            if at not in self._denial_of(self._reading.role)
+            if at not in self._denial_of(self._reading.role) and at not in self._denials_of_conditions
         )
 
     def _repeated(self) -> dict[int, Repeat]:
@@ -135,37 +135,11 @@ class Draft:
                 repeats[(nearest if nearest and nearest in looping else looping[-1]).at] = Repeat.ANY
         return repeats
 
-    def _dates_answers(self, moment: Moment) -> bool:
-        """Whether a date is that of the answers, as of meetings, and not a time at which a tie held."""
-        ends = self._wording.ends
-        lasting = any(ends.can_end(link.move) for link in self._links)
-        return bool(moment.bound or self._change) or not lasting or self._reading.types <= ends.events
-
-    def _change_at(self, moment: Moment) -> str | None:
-        """Which end of the answers' tie a date is that of."""
-        if not self._dates_one_tie:
-            return self._change
-        said = [
-            ((-cue.at, sense.cost), sense.change)
-            for cue in self._wording.cues
-            for sense in cue.senses
-            if cue.at < moment.start and sense.change and sense.move.relation == self._links[-1].move.relation
-        ]
-        return min(said)[1] if said else self._change
-
-    def _bound(self, moments: list[Moment]) -> bool:
+    def _bound(self) -> bool:
         """Set the plan's limits of time, and say whether it has any."""
         wording, plan = self._wording, self._plan
-        moments = list(filter(self._dates_answers, moments))
-        if endings := [each for each in moments if self._change_at(each) == "ends"]:
-            for moment in endings:
-                set_date(plan, moment)
-            first, last = plan.after and day_after(plan.after), plan.before and day_before(plan.before)
-            plan.ended = plan.dated or (f"{first or ''}{THROUGH}{last or ''}" if first or last else None)
-            plan.dated = plan.before = plan.after = None
-        for moment in moments:
-            if moment not in endings:
-                set_date(plan, moment)
+        for moment in self._dates.of_answers:
+            set_date(plan, moment)
         plan.before = next((each.pages[0].slug for each in wording.before), plan.before)
         plan.after = next((each.pages[0].slug for each in wording.after), plan.after)
         for at, word in enumerate(wording.words):
@@ -190,6 +164,10 @@ class Draft:
             links = parts[0].links
             if len(links) > 2 and links[-1].move == links[-2].move.reversed:
                 plan.without.append(Branch(plan.start, plan.steps[:-2]))
+
+
+def _limited(step: str, when: str | None, only: str | None, limits: dict[Field, str]) -> Step:
+    return Step(step, limits.get("when", when), only, limits.get("dated"), limits.get("ended"))
 
 
 def form_of(wording: Wording) -> Form:

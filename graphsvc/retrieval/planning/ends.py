@@ -41,9 +41,7 @@ class Ends:
             self._used[Move(relation, False)][target][source] = edges
         self.used_relations = tuple(sorted({move.relation for move in self._used} - {UNTYPED}))
         self.successions = [name for name, relation in schema.relations.items() if relation.succession]
-        self.records = frozenset(name for name, declared in schema.types.items() if declared.entries)
-        places = [relation.targets for relation in schema.relations.values() if relation.places_entries]
-        self.events = self.records.union(*places)  # the types whose date is when they happened
+        self.records, self.events = schema.records, schema.events
         self.persons, self.agents, self.places = (
             frozenset(name for name, declared in schema.types.items() if word in declared.asks)
             for word in ("somebody", "who", "where")

@@ -57,6 +57,8 @@ def _kind_of_list(wording: Wording, phrase: Reading, gap: list[str]) -> Join:
         return Join.ANY
     if phrase.parts:
         return phrase.join
+    if len(wording.moments) > 1:  # "at A in 2018 and at B in 2021"
+        return Join.ALL
     if wording.marks & _WANTS_BOTH or not {"also", "with"}.isdisjoint(wording.texts) or wording.yes_or_no:
         return Join.ALL
     # Few people hold two posts at once, so "who works at A and B" asks for both lists, as "founders of A and B" does.

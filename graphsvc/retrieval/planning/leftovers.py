@@ -9,11 +9,13 @@ from graphsvc.retrieval.planning.english import Mark, is_inflected
 from graphsvc.retrieval.planning.lexicon import CLOSE, LOOSE
 from graphsvc.retrieval.planning.mentions import CERTAIN
 from graphsvc.retrieval.planning.readings import Link, Reading
+from graphsvc.retrieval.planning.step_dates import exception_of
 from graphsvc.retrieval.planning.verbs import unread_verb
 from graphsvc.retrieval.planning.wording import Wording
 
 _OPENS_CONDITION = english.RELATIVES | english.AUXILIARIES | {"and", "but"}
 _OPENS_QUALIFIER = {"in", "from", "at", "with"}
+DENYING = {"outside", "non", "no"}  # as "not" does, though they are not marked so
 _MAX_LEFT = 7
 _MAX_LEFT_BESIDE_DOUBTFUL_NAME = 2
 
@@ -57,6 +59,22 @@ def _sorted_out(wording: Wording, reading: Reading, left: list[int], light: list
     return Leftovers(required, [at for at in further if at not in required and not _in_verb(wording, reading, at)])
 
 
+def denied_among(wording: Wording, reading: Reading, positions: list[int]) -> dict[int, int]:
+    """Those of the words that a "not" governs, as in "who is not in Lisbon", each with the position of that "not"."""
+    denied: dict[int, int] = {}
+    for stretch in wording.stretches:
+        denial = None
+        for at in stretch:
+            word = wording.words[at]
+            if word.mark in (Mark.NOT, Mark.EXCEPT) or (word.text in DENYING and not word.named):
+                denial = at
+            elif (reading.covers(at) and word.content) or word.text in ("and", "but", "only", "just"):
+                denial = None
+            if denial is not None and at in positions:
+                denied[at] = denial
+    return denied
+
+
 def unread_asides(wording: Wording, reading: Reading) -> list[Aside]:
     """Those that come after the question has begun, and of which nothing was read."""
     if len(wording.stretches) < 2:
@@ -88,6 +106,7 @@ def _unread(wording: Wording, reading: Reading) -> list[int]:
     }
     types = {kind for link in reading.all_links for kind in link.types}
     repeats |= {cue.at for cue in wording.nouns if any(each.type in types and not each.vague for each in cue.namings)}
+    repeats.update(exception_of(wording, reading))
     return [at for at in left if at not in names and at not in repeats]
 
 

@@ -1,9 +1,11 @@
 """Applying the words that a reading left over to its plan, or warning that they were not applied."""
 
+from collections.abc import Iterable
+
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning.asides import Aside
 from graphsvc.retrieval.planning.conditions import FEW_ANSWERS, bearing_out, is_field_value
-from graphsvc.retrieval.planning.leftovers import Leftovers, unread_asides
+from graphsvc.retrieval.planning.leftovers import DENYING, Leftovers, denied_among, unread_asides
 from graphsvc.retrieval.planning.plan import MAX_HAVING, MAX_STARTS, Plan
 from graphsvc.retrieval.planning.readings import Reading
 from graphsvc.retrieval.planning.running import run_plan
@@ -15,18 +17,20 @@ def narrow(graph: Graph, wording: Wording, plan: Plan, reading: Reading, left: L
     """Returns the warnings."""
     required, unapplied = list(left.required), []
     for aside in unread_asides(wording, reading):
-        text = _text(wording, aside.words)
         steps = _steps_to_subject(wording, reading, aside) if aside.narrows else 0
         if aside.narrows and steps is None:
             required += aside.words
-        elif not (aside.narrows and _narrow_midway(graph, plan, reading, steps or 0, text)):
-            unapplied.append(text)
-    text = _text(wording, required + left.optional)
+        elif not (aside.narrows and _narrow_midway(graph, wording, plan, reading, steps or 0, aside.words)):
+            unapplied.append(_text(wording, aside.words))
+    denied = denied_among(wording, reading, required + left.optional)
+    required, optional = ([at for at in each if at not in denied] for each in (required, left.optional))
+    plan.lacking = plan.lacking or _denied_text(wording, denied)
+    text = _text(wording, required + optional)
     if plan.having:
         unapplied += [text] if text else []
     elif required:
         plan.having = text
-    elif left.optional and (paths := run_plan(graph, plan, None).paths):
+    elif optional and (paths := run_plan(graph, plan, None).paths):
         # Words that may be mere colour become a condition where they tell some pages from others.
         kept = bearing_out(graph, paths, text, None, every_word=True) if len(paths) <= FEW_ANSWERS else {}
         if 0 < len(kept) < len(paths) or (not kept and is_field_value(graph, text, reading.types)):
@@ -41,6 +45,10 @@ def narrow(graph: Graph, wording: Wording, plan: Plan, reading: Reading, left: L
 
 def _text(wording: Wording, positions: list[int]) -> str:
     return spelled([wording.words[at] for at in sorted(positions)])[:MAX_HAVING]
+
+
+def _denied_text(wording: Wording, positions: Iterable[int]) -> str:
+    return _text(wording, [at for at in positions if wording.texts[at] not in DENYING])
 
 
 def _steps_to_subject(wording: Wording, reading: Reading, aside: Aside) -> int | None:
@@ -59,15 +67,17 @@ def _steps_to_subject(wording: Wording, reading: Reading, aside: Aside) -> int |
     return None if number == len(chain.links) and not (reading.parts and reading.links) else number
 
 
-def _narrow_midway(graph: Graph, plan: Plan, reading: Reading, steps: int, text: str) -> bool:
+def _narrow_midway(graph: Graph, wording: Wording, plan: Plan, reading: Reading, steps: int, words: list[int]) -> bool:
     """Start the plan from those pages on its way that bear the words out. False if that cannot be done."""
     if reading.parts or len(plan.steps) != len(reading.links) or bool(plan.candidates) == bool(steps):
         return False
     start = plan.start or [each.slug for each in plan.candidates]
-    first = Plan(start=start, steps=plan.steps[:steps], when=plan.when, having=text)
+    denied = denied_among(wording, reading, words)
+    first = Plan(start=start, steps=plan.steps[:steps], when=plan.when, lacking=_denied_text(wording, denied))
+    first.having = _text(wording, [at for at in words if at not in denied])
     slugs = sorted(node.slug for node in graph.nodes(run_plan(graph, first, None).paths).values())
     if steps and not slugs:  # nobody meets it, so the plan ends there
-        plan.steps, plan.having, plan.type = first.steps, text, None
+        plan.steps, plan.having, plan.lacking, plan.type = first.steps, first.having, first.lacking, None
         return True
     if not slugs or len(slugs) > (MAX_STARTS if steps else 1):
         return False

@@ -48,6 +48,7 @@ class Plan(Struct, kw_only=True, forbid_unknown_fields=True):
     having: Annotated[
         str, Meta(max_length=MAX_HAVING, description="Words that the answer's text or fields bear out.")
     ] = ""
+    lacking: Annotated[str, Meta(max_length=MAX_HAVING, description="Words that they do not bear out.")] = ""
     dated: Annotated[str | None, Meta(description="The answer's date is in this year, month, day or range.")] = None
     ended: Annotated[str | None, Meta(description="The tie that led to the answer ended in this period.")] = None
     before: Annotated[str | None, Meta(description="A date, or a page whose own date the answer's is before.")] = None

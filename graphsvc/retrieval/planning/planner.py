@@ -63,7 +63,7 @@ def _plan(
         return searched
     if described := dated_mention(graph, wording) or (stated and topic.mention(graph, vectors)):
         wording.settle_on(described)
-    if (best := _best_reading(wording, vectors)) and (plan := Draft(wording, best[0], when).plan()):
+    if (best := _best_reading(wording, vectors)) and (plan := Draft(wording, *best, when).plan()):
         warnings += narrow(graph, wording, plan, *best)
         return plan
     if plan := currency_plan(graph, wording) or listing_plan(wording):

@@ -54,6 +54,9 @@ def run_plan(graph: Graph, plan: Plan, vectors: Vectors | None) -> Outcome:
     if plan.having.strip():
         quotes = bearing_out(graph, paths, plan.having, vectors)
         paths = {node: paths[node] for node in quotes}
+    if plan.lacking.strip():
+        ruled_out = bearing_out(graph, paths, plan.lacking, vectors, field="lacking")
+        paths = {node: path for node, path in paths.items() if node not in ruled_out}
     return Outcome(_best_attested_first(graph, within_dates(graph, plan, paths)), quotes)
 
 

@@ -49,6 +49,8 @@ class Tenses:
             return self._stated[link.at]
         if link.sense and link.sense.change == "ends":
             return "past"
+        if "never" in self._wording.texts[max(0, link.at - 2) : link.at]:
+            return "ever"
         tense = self._tense(link)
         if self._date and tense != "present":
             return self._date

@@ -63,12 +63,7 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
             found.append(moment)
     moments = []
     for moment in _with_ranges(words, sorted(found)):
-        wider = (
-            each for each in mentions if each.end - each.start > moment.end - moment.start and each.cost < POSSIBLE
-        )
-        if any(word.named for word in words[moment.start : moment.end]) or any(
-            each.start <= moment.start and moment.end <= each.end for each in wider
-        ):
+        if _is_in_name(words, moment, mentions):
             continue
         lead = " ".join(word.plain or "?" for word in words[max(0, moment.start - 6) : moment.start]) + " "
         opening = _OPENING.search(lead)
@@ -86,6 +81,16 @@ def find_moments(question: str, words: list[Word], mentions: list[Mention], toda
         words[moments[0].end].mark = Mark.DATE
         return [Moment(moments[0].start, moments[1].end, ANY.join(sorted(each.period for each in moments)))]
     return moments
+
+
+def _is_in_name(words: list[Word], moment: Moment, mentions: list[Mention]) -> bool:
+    """In "Quarn in 2025" it is not, though a page of that year has Quarn in its title."""
+    whole = {each.start for each in mentions if each.sure and each.end == moment.start - 1 and words[each.end].function}
+    return any(word.named for word in words[moment.start : moment.end]) or any(
+        each.start <= moment.start and moment.end <= each.end and each.start not in whole
+        for each in mentions
+        if each.end - each.start > moment.end - moment.start and each.cost < POSSIBLE
+    )
 
 
 def _with_ranges(words: list[Word], moments: list[Moment]) -> list[Moment]:

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from extractors.names import name_words
-from graphsvc.retrieval.planning.english import FUNCTION_WORDS, MARKS, MISSING, Mark, stem
+from graphsvc.retrieval.planning.english import FUNCTION_WORDS, KNOWING, MARKS, MISSING, SPEAKERS, Mark, stem
 
 _WORD = re.compile(r"[^\W_]+(?:(?<=\b[A-Za-z])(?:\+\+|#))?")
 _CLAUSE_BREAK = re.compile(r"[?!;\n—]|[.:]\s|\s[-–]+\s")
@@ -99,6 +99,21 @@ def mark_words(words: list[Word], cue_stems: Container[str]) -> None:
         # Those who missed a meeting are unknown, but not those of some group who did.
         if word.mark and word.stem in MISSING and not {"and", "but"}.isdisjoint(texts[max(0, at - 2) : at]):
             word.mark = Mark.NOT
+        elif word.mark is Mark.NOT:
+            _pad_own_doubt(words, at)
+
+
+def _pad_own_doubt(words: list[Word], denial: int) -> None:
+    """The "not" of "I don't remember anymore who ..." denies nothing that is asked."""
+    before, after = words[max(0, denial - 3) : denial], words[denial + 1 : denial + 4]
+    is_own = (denial < 2 and not any(word.content or word.text == "who" for word in before)) or any(
+        word.plain in SPEAKERS for word in before
+    )
+    if is_own and (known := next((at for at, word in enumerate(after) if word.plain in KNOWING), None)) is not None:
+        end = denial + known + 2
+        lapsed = takewhile(lambda word: word.text in ("anymore", "any", "more", "longer"), words[end:])
+        for word in (*words[denial:end], *lapsed):
+            word.mark = Mark.PADDING
 
 
 def spelled(words: list[Word]) -> str:

@@ -43,7 +43,9 @@ function reading(plan) {
       el("small.kicker", "Read as"),
       el("p", "A search. It names no relation, so pages are ranked by their words, meaning and links."),
     );
-  const step = (each) => el("code", [each.step ?? each, each.when, each.type].filter(Boolean).join(" · "));
+  const dates = (each) => ["dated", "ended"].map((field) => each[field] && `${field} ${each[field]}`);
+  const step = (each) =>
+    el("code", [each.step ?? each, each.when, each.type, ...dates(each)].filter(Boolean).join(" · "));
   const when = plan.when !== "now" && el("code", `when: ${plan.when}`);
   return el(
     "div.reading",
