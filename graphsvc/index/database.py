@@ -14,7 +14,7 @@ from graphsvc.config import Config
 from graphsvc.index import fulltext
 from graphsvc.index.when import holds
 
-_CACHE_KB = 8_000
+_CACHE_KB = 4_000
 _BULK_CACHE_KB = 64_000
 DAMAGED = (apsw.CorruptError, apsw.NotADBError)
 

@@ -31,6 +31,7 @@ from graphsvc.retrieval.walk import Answer, prove
 from graphsvc.service.core import Service
 from graphsvc.service.walks import MaxAnswers, cut_warnings
 from graphsvc.service.workspace import Workspace
+from graphsvc.vault import Vault
 
 MAX_QUESTION_LENGTH = 1000
 _CONNECTIONS = 3
@@ -65,12 +66,12 @@ Outcome = Reply | GraphsvcError | None
 
 def ask(service: Service, query: Query) -> Reply:
     _check(query)
-    workspace, index = service.workspace, service.index
-    with workspace.semantics.giving_way():
+    semantics, index = service.workspace.semantics, service.index
+    with semantics.giving_way():
         index.keep_up()
         reply = _in_turn(service, query) or _alone(service, query)
     if PENDING in reply.warnings:
-        workspace.semantics.wake(index)
+        semantics.wake(index)
     return reply
 
 
@@ -88,7 +89,7 @@ def _alone(service: Service, query: Query) -> Reply:
     vectors = service.workspace.semantics.vectors()
     with service.reading() as graph:
         look_ahead(graph, query.question, query, vectors, elsewhere=True)
-        return _answer(service.workspace, graph, query, vectors)
+        return _answer(service.workspace.vault, graph, query, vectors)
 
 
 def answer_together(
@@ -102,19 +103,20 @@ def answer_together(
     """
     with suppress(Exception), ExitStack() as stack:
         graphs = {pages: stack.enter_context(reading(workspace.index(pages))) for pages in dict(requests)}
-        questions = [(graphs[pages], query, workspace.semantics.vectors()) for pages, query in requests]
-        if len(requests) > 1 and (vectors := workspace.semantics.vectors()):
+        semantics, vault = workspace.semantics, workspace.vault
+        questions = [(graphs[pages], query, semantics.vectors()) for pages, query in requests]
+        if len(requests) > 1 and (vectors := semantics.vectors()):
             vectors.embed([query.question for _, query in requests if "vector" in query.arms])
         for graph, query, vectors in questions:
             look_ahead(graph, query.question, query, vectors, elsewhere=len(requests) == 1)
         for graph, query, vectors in questions:
             try:
-                yield _answer(workspace, graph, query, vectors)
+                yield _answer(vault, graph, query, vectors)
             except GraphsvcError as refusal:
                 yield refusal
 
 
-def _answer(workspace: Workspace, graph: Graph, query: Query, vectors: Vectors | None) -> Reply:
+def _answer(vault: Vault, graph: Graph, query: Query, vectors: Vectors | None) -> Reply:
     understood = _understand(graph, query, vectors)
     plan = understood.plan
     found, quotes = _run(graph, plan, query, vectors) if plan else ([], {})
@@ -125,7 +127,7 @@ def _answer(workspace: Workspace, graph: Graph, query: Query, vectors: Vectors |
     if plan:
         plan = replace(plan, sentence=describe(graph, plan))
     leads = _leads(graph, understood, found[: query.limit], query.limit)
-    results, notes = reading_list(graph, query.question, query, leads, vectors, workspace.vault.last_commit_times)
+    results, notes = reading_list(graph, query.question, query, leads, vectors, vault.last_commit_times)
     return Reply(
         plan,
         answers,

@@ -32,7 +32,7 @@ class Filler:
         self._embedder = embedder
         self._stopped = stopped
         self._turn = FileLock(lambda: embedder.folder() / "turn.lock")
-        self._added = 0
+        self._added = self._room = 0  # counting the cache reads all of it, so that waits until it may be full
         self._last_node: tuple[object, dict[int, str]] = (None, {})
 
     def step(self, index: Index, spread: Callable[..., Iterable[Floats]], *, sketching: bool = False) -> int:
@@ -54,11 +54,12 @@ class Filler:
 
     def sweep(self, index: Index) -> None:
         """Runs in full only once the cache has grown by a quarter, so its cost is spread over that many writes."""
-        if not self._added:
+        if self._added <= self._room:
             return
         with self._embedder.cache() as cache:
             count, kept = cache.growth()
-            if count > kept + kept // 4 + SPARE_VECTORS:
+            self._room = max(0, kept + kept // 4 + SPARE_VECTORS - count)
+            if not self._room:
                 cache.keep_only(np.concatenate([_keys_in(each) for each in _index_files(index)]), SPARE_VECTORS)
             for other in set(cache.path.parent.glob("*.sqlite")) - {cache.path}:
                 if time.time() - other.stat().st_mtime > _UNUSED_MODEL_SECONDS:
