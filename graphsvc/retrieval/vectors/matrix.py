@@ -36,6 +36,7 @@ class Matrix:
         self.revision = self.run_count = self.row_count = self._dead_rows = 0
         self.nodes: Places = np.zeros(0, np.intp)  # by run; 0 once the node has changed or gone
         self.starts: Places = np.zeros(1, np.intp)  # by run, and one more
+        self.runs: Places = np.zeros(0, np.intp)  # by row
         self.keys: Keys = np.zeros(0, np.int64)  # by row
         self.waiting = np.zeros(0, bool)  # by row: its vector has yet to be computed
         self.blank = np.zeros(0, bool)  # by row: it is waiting, and has no sketch either
@@ -65,6 +66,7 @@ class Matrix:
         nodes, sizes, first = nodes[sizes > 0], sizes[sizes > 0], self.row_count
         self.nodes = _appended(self.nodes, self.run_count, nodes)
         self.starts = _appended(self.starts, self.run_count + 1, first + np.cumsum(sizes))
+        self.runs = _appended(self.runs, first, np.repeat(self.run_count + np.arange(len(nodes)), sizes))
         self.keys = _appended(self.keys, first, keys)
         self.waiting = _appended(self.waiting, first, np.ones(len(keys), bool))
         self.blank = _appended(self.blank, first, np.ones(len(keys), bool))
@@ -77,7 +79,7 @@ class Matrix:
         """Take in the vectors and sketches of those rows that the cache has."""
         self.waiting[rows[self._look_up(rows, self.keys[rows])]] = False
         rows = rows[self.blank[rows]]
-        leads = rows[self.starts[self._runs_of(rows)] == rows]
+        leads = rows[self.starts[self.runs[rows]] == rows]
         self._look_up(leads, ~self.keys[leads])
 
     def _look_up(self, rows: Places, keys: Keys) -> NDArray[np.bool_]:
@@ -123,10 +125,7 @@ class Matrix:
         self.waiting[rows] = self.blank[rows] = True
 
     def nodes_of(self, rows: Places) -> Places:
-        return self.nodes[self._runs_of(rows)]
-
-    def _runs_of(self, rows: Places) -> Places:
-        return np.searchsorted(self.starts[: self.run_count], rows, "right") - 1
+        return self.nodes[self.runs[rows]]
 
     def _leads_that_are(self, marked: NDArray[np.bool_]) -> Places:
         leads = self.starts[: self.run_count]
