@@ -38,3 +38,16 @@ def test_a_denied_condition_is_told_and_runs_again(reply_to):
     reply = reply_to("Which of Ila's reports is not in Lisbon?")
     assert "does not bear out 'Lisbon'" in reply.plan.sentence
     assert reply_to(plan=reply.plan).answers == reply.answers != []
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Does Oren report to Ila and live in Lisbon?", "yes"),
+        ("Does Oren report to Ila but not live in Lisbon?", "no"),
+        ("Does Sam Arden report to Ila and live in Lisbon?", "no"),
+        ("Does Pia report to Oren and live in Lisbon?", "no"),
+    ],
+)
+def test_a_second_predicate_is_about_the_subject(reply_to, question, verdict):
+    assert reply_to(question).verdict == verdict

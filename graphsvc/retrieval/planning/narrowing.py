@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from graphsvc.index.graph import Graph
 from graphsvc.retrieval.planning.asides import Aside
 from graphsvc.retrieval.planning.conditions import FEW_ANSWERS, bearing_out, is_field_value
 from graphsvc.retrieval.planning.leftovers import DENYING, Leftovers, denied_among, unread_asides
-from graphsvc.retrieval.planning.plan import MAX_HAVING, MAX_STARTS, Plan
+from graphsvc.retrieval.planning.plan import MAX_HAVING, MAX_STARTS, Branch, Plan
 from graphsvc.retrieval.planning.readings import Reading
 from graphsvc.retrieval.planning.running import run_plan
 from graphsvc.retrieval.planning.wording import Wording
 from graphsvc.retrieval.planning.words import spelled
+from graphsvc.retrieval.walk_steps import Step
+
+_TURNED = str.maketrans("<>", "><")
 
 
 def narrow(graph: Graph, wording: Wording, plan: Plan, reading: Reading, left: Leftovers) -> list[str]:
@@ -26,6 +31,8 @@ def narrow(graph: Graph, wording: Wording, plan: Plan, reading: Reading, left: L
     required, optional = ([at for at in each if at not in denied] for each in (required, left.optional))
     plan.lacking = plan.lacking or _denied_text(wording, denied)
     text = _text(wording, required + optional)
+    if (conditions := [*required, *denied]) and _is_second_predicate(wording, reading, min(conditions)):
+        _turn_to_subject(plan)
     if plan.having:
         unapplied += [text] if text else []
     elif required:
@@ -41,6 +48,20 @@ def narrow(graph: Graph, wording: Wording, plan: Plan, reading: Reading, left: L
         f"{each!r} was not taken as a condition on the answers. To require it, set the plan's `having`."
         for each in unapplied
     ]
+
+
+def _is_second_predicate(wording: Wording, reading: Reading, at: int) -> bool:
+    """As the condition of "does Oren report to Ila and live in Lisbon?" is, in a plan that starts from Oren."""
+    is_joined = not {"and", "but"}.isdisjoint(wording.texts[reading.right : at])
+    return wording.yes_or_no and reading.checks and is_joined and not reading.parts[0].bare
+
+
+def _turn_to_subject(plan: Plan) -> None:
+    """Walk one step the other way, so that the answer is the page that the condition is about."""
+    if len(plan.steps) == len(plan.also) == 1 and not plan.candidates:
+        step = plan.steps[0] if isinstance(plan.steps[0], Step) else Step(plan.steps[0])
+        back = replace(step, step=step.step.translate(_TURNED), type=None)
+        plan.start, plan.steps, plan.also, plan.avoid = plan.also[0].start, [back], [Branch(plan.start)], []
 
 
 def _text(wording: Wording, positions: list[int]) -> str:
