@@ -25,7 +25,7 @@ ProjectOption = Annotated[
 ]
 ReadOnlyOption = Annotated[bool, Parameter(name="--read-only", negative=(), help="Refuse every write.")]
 NoVectorsOption = Annotated[bool, Parameter(name="--no-vectors", negative=(), help="Use graph and text alone.")]
-WhenOption = Annotated[str | None, Parameter(help="now (the default), past, ever, or a year, month or date.")]
+WhenOption = Annotated[str | None, Parameter(help="now (the default), past, ever, or a year, month, date or range.")]
 Text = Annotated[str, Parameter(help="The words, or - to read them from standard input.", allow_leading_hyphen=True)]
 _Request = TypeVar("_Request")
 

@@ -23,7 +23,7 @@ def export(
     relations: Annotated[
         list[str] | None, Parameter(name="--type", negative=(), consume_multiple=True, help="Only these relations.")
     ] = None,
-    when: Annotated[str, Parameter(help="now, past, ever, or a year, month or date.")] = "now",
+    when: Annotated[str, Parameter(help="now, past, ever, or a year, month, date or range.")] = "now",
     output: Annotated[Path | None, Parameter(help="For okf: a new or empty folder.")] = None,
     project: ProjectOption = None,
     vault: VaultOption = None,

@@ -15,7 +15,7 @@ from graphsvc.service import overview, pages, questions, walks
 from graphsvc.service.core import Service
 from graphsvc.service.past import ChangedPage, Operation, Version
 
-Time = Annotated[str, Meta(description="now, past, ever, or a year, month or date such as 2026-03.")]
+Time = Annotated[str, Meta(description="now, past, ever, a date such as 2026-03, or 2024..2026.")]
 Slug = Annotated[str, Meta(description="A page's path without .md.")]
 
 

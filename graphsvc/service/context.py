@@ -13,8 +13,8 @@ from graphsvc.errors import InvalidInput
 from graphsvc.index.database import json_list
 from graphsvc.index.fulltext import read_passages
 from graphsvc.index.graph import Graph, NodeRow
-from graphsvc.index.when import When
 from graphsvc.records import Edge
+from graphsvc.retrieval.ranges import time_of
 from graphsvc.retrieval.search.filters import allowed
 from graphsvc.retrieval.search.options import Filters
 from graphsvc.service.clipping import clip
@@ -141,7 +141,7 @@ def _about_question(service: Service, query: ContextQuery, count: int) -> _Findi
 def _about_page(graph: Graph, query: ContextQuery, count: int) -> _Findings:
     """The page, then its neighbours: typed edges before plain links, and one of each relation in turn."""
     page = graph.node(query.slug or "")
-    holds = When(query.when or "now").sql()
+    holds = time_of(query.when or "now").sql()
     rows = list(
         graph.db.execute(
             "SELECT other, source, relation, target FROM ("

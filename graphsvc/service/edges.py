@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 
 from graphsvc.errors import InvalidInput
 from graphsvc.index.graph import Graph
-from graphsvc.index.when import When
 from graphsvc.records import Edge
+from graphsvc.retrieval.ranges import time_of
 from graphsvc.service.core import Service
 
 MAX_EDGES = 500
@@ -43,7 +43,7 @@ def list_edges(service: Service, query: EdgeQuery) -> EdgeList:
 
 def _triples(graph: Graph, query: EdgeQuery, after: _Position) -> list[tuple[int, str, int]]:
     conditions = [
-        When(query.when).sql(),
+        time_of(query.when).sql(),
         "sources.slug >= ?1",
         "(sources.slug, edges.type, targets.slug) > (?1, ?2, ?3)",
     ]

@@ -11,8 +11,8 @@ from graphsvc.errors import InvalidInput
 from graphsvc.exchange.graphs import FORMATS, GraphFormat, Vertex
 from graphsvc.index.database import json_list
 from graphsvc.index.graph import Graph
-from graphsvc.index.when import When
 from graphsvc.records import Edge
+from graphsvc.retrieval.ranges import time_of
 from graphsvc.retrieval.walk_steps import check_relation
 from graphsvc.service.core import Service
 from graphsvc.service.listing import page_lines, select_nodes
@@ -37,7 +37,9 @@ def export_graph(service: Service, query: ExportQuery) -> Iterator[str]:
     with service.reading() as graph:
         for relation in query.types:
             check_relation(graph, relation, "type")
-        wanted = f"{When(query.when).sql()} AND (:types = '[]' OR edges.type IN (SELECT value FROM json_each(:types)))"
+        wanted = (
+            f"{time_of(query.when).sql()} AND (:types = '[]' OR edges.type IN (SELECT value FROM json_each(:types)))"
+        )
         types = json_list(query.types)
         if query.around is None:
             ids = select_nodes(graph, None, entries=True)

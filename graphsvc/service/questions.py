@@ -12,7 +12,6 @@ from graphsvc.errors import GraphsvcError, InvalidInput, LimitExceeded
 from graphsvc.index.graph import Graph, Triple
 from graphsvc.index.indexer import PageFilter
 from graphsvc.index.store import Index
-from graphsvc.index.when import When
 from graphsvc.records import Evidence
 from graphsvc.retrieval.paths import connect
 from graphsvc.retrieval.planning.describing import describe
@@ -21,6 +20,7 @@ from graphsvc.retrieval.planning.misses import near_misses
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.planning.planner import Understood, plan_question
 from graphsvc.retrieval.planning.running import pages_of, run_plan
+from graphsvc.retrieval.ranges import time_of
 from graphsvc.retrieval.search.filters import allowed
 from graphsvc.retrieval.search.options import SearchOptions
 from graphsvc.retrieval.search.reading import Leads, look_ahead, reading_list
@@ -147,7 +147,7 @@ def _check(query: Query) -> None:
             f"question: {len(query.question):,} characters is past the limit of {MAX_QUESTION_LENGTH:,}. Shorten it."
         )
     if query.when is not None:
-        When(query.when)
+        time_of(query.when)
 
 
 def _understand(graph: Graph, query: Query, vectors: Vectors | None) -> Understood:
@@ -175,7 +175,7 @@ def _connections(graph: Graph, plan: Plan) -> Found:
     if len(plan.start) != 2:
         raise InvalidInput(f"plan.start: a connection is between two pages, and there are {len(plan.start)}.")
     source, target = (graph.node(slug).id for slug in plan.start)
-    return [(target, path) for path in connect(graph, source, target, When(plan.when), _CONNECTIONS)]
+    return [(target, path) for path in connect(graph, source, target, time_of(plan.when), _CONNECTIONS)]
 
 
 def _leads(graph: Graph, understood: Understood, found: Found, limit: int) -> Leads:

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from graphsvc.index.graph import Graph, NodeRow
-from graphsvc.index.when import When
 from graphsvc.records import Edge
 from graphsvc.retrieval.paths import MAX_PATH_LENGTH, connect
 from graphsvc.retrieval.planning.plan import Slugs
+from graphsvc.retrieval.ranges import time_of
 from graphsvc.retrieval.walk import MAX_WALK_EDGES, Answer, Visit, Walker, prove
 from graphsvc.retrieval.walk_steps import Step, check_relation, read_steps
 from graphsvc.service.core import Service
@@ -112,7 +112,7 @@ def cut_warnings(shown: int, total: int) -> list[str]:
 def find_paths(service: Service, query: PathQuery) -> Paths:
     with service.reading() as graph:
         ends = [graph.node(query.source).id, graph.node(query.target).id]
-        paths = connect(graph, ends[0], ends[1], When(query.when), query.limit, query.max_length)
+        paths = connect(graph, ends[0], ends[1], time_of(query.when), query.limit, query.max_length)
         edges = graph.edges({triple for path in paths for triple in path})
         nodes = graph.nodes({*ends, *(end for source, _, target in edges for end in (source, target))})
     pages = [PageLabel.of(node) for node in sorted(nodes.values(), key=lambda node: node.slug)]
@@ -138,7 +138,7 @@ def _groups(graph: Graph, node: int, outward: bool, query: NeighbourQuery) -> li
     near, far = ("source", "target") if outward else ("target", "source")
     rows = graph.db.execute(
         f"SELECT edges.type, {far} FROM edges CROSS JOIN nodes ON id = {far} WHERE {near} = ?1"
-        f" AND (?2 IS NULL OR edges.type = ?2) AND {When(query.when).sql()} ORDER BY edges.type, slug",
+        f" AND (?2 IS NULL OR edges.type = ?2) AND {time_of(query.when).sql()} ORDER BY edges.type, slug",
         (node, query.type),
     )
     groups = []

@@ -3,8 +3,11 @@ import pytest
 from graphsvc.errors import InvalidInput
 from graphsvc.retrieval.planning.plan import Plan
 from graphsvc.retrieval.ranges import During
+from graphsvc.service.context import ContextQuery, context
+from graphsvc.service.edges import EdgeQuery, list_edges
+from graphsvc.service.export import ExportQuery, export_graph
 from graphsvc.service.questions import Query, ask
-from graphsvc.service.walks import WalkQuery, walk
+from graphsvc.service.walks import NeighbourQuery, PathQuery, WalkQuery, find_paths, neighbours, walk
 
 
 @pytest.mark.parametrize(
@@ -54,6 +57,19 @@ def test_several_dates_count_and_the_time_between_them_does_not(answers_to, ques
 @pytest.mark.parametrize(("joint", "verdict"), [("or", "yes"), ("and", "no")])
 def test_whether_a_tie_held_at_two_times(reply_to, joint, verdict):
     assert reply_to(f"Did Ila work at Quarn in 2015 {joint} 2023?").verdict == verdict
+
+
+@pytest.mark.parametrize(("when", "held"), [("2010..2014", True), ("2020..", False), ("2013,2021", False)])
+def test_every_read_takes_a_range(company, when, held):
+    edges = list_edges(company, EdgeQuery("ila", "quarn", "works_at", when)).edges
+    groups = neighbours(company, NeighbourQuery("quarn", "works_at", when=when)).groups
+    paths = find_paths(company, PathQuery("ila", "quarn", when, max_length=1)).paths
+    exported = "".join(export_graph(company, ExportQuery(around="quarn", types=["works_at"], when=when)))
+    pack = context(company, ContextQuery(slug="quarn", when=when)).text
+    answers = ask(company, Query(question="Quarn's employees", when=when)).answers
+    slugs = [[each.slug for group in groups for each in group.neighbours], [each.slug for each in answers]]
+    found = [bool(edges), bool(paths), '"ila"' in exported, "Ila" in pack, *("ila" in each for each in slugs)]
+    assert found == [held] * 6
 
 
 def test_a_plan_with_a_range_says_so_and_runs_again(reply_to):

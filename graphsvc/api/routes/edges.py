@@ -19,7 +19,7 @@ def get_edges(
     limit: Annotated[int, QueryParameter(ge=1, le=MAX_EDGES)] = 100,
     cursor: FromQuery[str | None] = None,
 ) -> EdgeList:
-    """Edges by source, target and type. `when` is now, past, ever, or a year, month or date."""
+    """Edges by source, target and type. `when` is now, past, ever, or a year, month, date or range."""
     return list_edges(service, EdgeQuery(source, target, relation, when, limit, cursor))
 
 

@@ -35,7 +35,7 @@ def connection_plan(wording: Wording, when: str | None) -> Plan | None:
             ends.append(mention)
     if len(ends) < 2:
         return None
-    plan = Plan(form="connection", when=limits_of(wording.moments[0].value)[1] if wording.moments else when or "ever")
+    plan = Plan(form="connection", when=wording.moments[0].period if wording.moments else when or "ever")
     plan.start = [
         slug for mention in sorted(ends[:2], key=lambda each: each.start) for slug in starts_of(wording, mention, plan)
     ]
