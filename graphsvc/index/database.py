@@ -11,7 +11,7 @@ import msgspec
 
 import extractors
 from graphsvc.config import Config
-from graphsvc.index import fulltext
+from graphsvc.index import fulltext, wal
 from graphsvc.index.when import holds
 
 _CACHE_KB = 4_000
@@ -29,8 +29,7 @@ def connect(path: Path, *, writable: bool) -> apsw.Connection:
         db.pragma("journal_mode", "wal")
         # Pages and git are what must survive a power cut. The index only has to stay consistent, and catch up.
         db.pragma("synchronous", "normal")
-        db.pragma("wal_autocheckpoint", 3000)  # a checkpoint syncs twice, and the write that sets it off waits
-        db.pragma("journal_size_limit", 16 << 20)
+        wal.keep_short(db)
     return db
 
 

@@ -1,0 +1,46 @@
+"""Keeps a write-ahead log short.
+
+SQLite's own checkpoint does not wait for readers, so while reads keep overlapping the log grows without end.
+"""
+
+import time
+from contextlib import suppress
+
+import apsw
+
+PATIENCE_SECONDS = 1.0
+_PAGES = 3000  # a checkpoint syncs twice, and the write that sets it off waits
+_POLL_SECONDS = 0.003
+
+
+def keep_short(writer: apsw.Connection) -> None:
+    wait_from = 0  # after a wait in vain, as for an export, the next comes only once the log has doubled
+
+    def after_commit(db: apsw.Connection, _name: str, pages: int) -> int:
+        nonlocal wait_from
+        if pages < _PAGES or _restart(db, PATIENCE_SECONDS if pages >= wait_from else 0):
+            wait_from = 0
+        elif pages >= wait_from:
+            wait_from = 2 * pages
+        return apsw.SQLITE_OK
+
+    writer.pragma("journal_size_limit", 16 << 20)
+    writer.set_wal_hook(after_commit)
+
+
+def _restart(db: apsw.Connection, patience: float) -> bool:
+    """Whether the next write starts the log afresh. Only reads that are under way are waited for, and none waits."""
+    deadline, timeout = time.monotonic() + patience, db.pragma("busy_timeout")
+    db.set_busy_timeout(0)  # SQLite would wait for one slot of readers, which newer ones may keep taking
+    try:
+        while True:
+            with suppress(apsw.BusyError):
+                db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_RESTART)
+                return True
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_POLL_SECONDS)
+    except apsw.Error:  # such as a full disk: the commit stands, and must not be reported as failed
+        return False
+    finally:
+        db.set_busy_timeout(timeout)
