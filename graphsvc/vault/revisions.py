@@ -16,9 +16,11 @@ from graphsvc.vault.objects import Listings
 from graphsvc.vault.reports import differing_paths
 
 _NAME = re.compile(r"\w[\w./@^~-]{0,200}")
+_CACHE_BYTES = 1 << 20  # libgit2 would keep 256 MB of commits, and each write makes one that is soon not wanted
 
 
 def open_git(work_tree: Path) -> pygit2.Repository:
+    pygit2.settings.cache_max_size(_CACHE_BYTES)
     try:
         return pygit2.Repository(work_tree, pygit2.enums.RepositoryOpenFlag.NO_SEARCH)
     except pygit2.GitError as error:

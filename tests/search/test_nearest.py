@@ -53,7 +53,18 @@ def test_recall_holds_under_filters(world, every):
 
 def test_the_order_of_writes_changes_nothing_and_dead_rows_are_let_go(world):
     random = np.random.default_rng(1)
-    lived = matrix_after(world, random.permutation(NODES), *(random.permutation(NODES)[:700] for _ in range(20)))
+    lived = matrix_after(world, random.permutation(NODES), *(random.permutation(NODES)[:110] for _ in range(50)))
     fresh = matrix_after(world, range(NODES))
-    assert fresh.row_count < lived.row_count < 3 * fresh.row_count
+    assert fresh.row_count < lived.row_count
+    assert lived.codes.shape == fresh.codes.shape
     assert all(nearest(lived, query, 30, None) == nearest(fresh, query, 30, None) for query in world[3])
+
+
+def test_rows_without_a_vector_are_still_awaited_after_others_have_gone(world):
+    cache, keys, _, _ = world
+    unknown = np.arange(1, ROWS + 1)
+    matrix = matrix_after((cache, np.vstack([keys, unknown]), None, None), range(NODES + 1), range(NODES // 2))
+    rows = np.flatnonzero(matrix.waiting)
+    assert matrix.row_count == (NODES + 1) * ROWS
+    assert matrix.keys[rows].tolist() == unknown.tolist()
+    assert matrix.nodes_of(matrix.pending_leads()).tolist() == [NODES + 1]

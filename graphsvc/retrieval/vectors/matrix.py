@@ -15,7 +15,7 @@ from graphsvc.retrieval.vectors.cache import Keys, VectorCache
 Places = NDArray[np.intp]
 _Array = TypeVar("_Array", bound=NDArray[Any])
 _FEW_ROWS = 100
-_FEW_DEAD_ROWS = 1000
+_SPARE = 8  # an array grows by one part in this many
 _ROWS_AT_ONCE = 20_000
 
 
@@ -30,9 +30,6 @@ class Matrix:
         self.cache = cache
         self.lock = threading.Lock()
         self._cache_version: int | None = None
-        self._empty()
-
-    def _empty(self) -> None:
         self.revision = self.run_count = self.row_count = self._dead_rows = 0
         self.nodes: Places = np.zeros(0, np.intp)  # by run; 0 once the node has changed or gone
         self.starts: Places = np.zeros(1, np.intp)  # by run, and one more
@@ -55,15 +52,15 @@ class Matrix:
             self.look_ahead(_FEW_ROWS)
 
     def _take_in(self, db: apsw.Connection, latest: int) -> None:
-        if self._dead_rows > max(_FEW_DEAD_ROWS, self.row_count // 2):
-            self._empty()
         nodes, sizes, keys = read_keys(db, self.revision)
         for run in np.flatnonzero(np.isin(self.nodes[: self.run_count], nodes)):
             self.nodes[run] = 0
             rows = slice(*self.starts[run : run + 2])
             self.waiting[rows] = self.blank[rows] = False
             self._dead_rows += rows.stop - rows.start
-        nodes, sizes, first = nodes[sizes > 0], sizes[sizes > 0], self.row_count
+        if self._dead_rows > self.row_count // (2 * _SPARE):  # before the room runs out, so that rewrites need no more
+            self._close_gaps()
+        nodes, sizes, first, room = nodes[sizes > 0], sizes[sizes > 0], self.row_count, len(self.keys)
         self.nodes = _appended(self.nodes, self.run_count, nodes)
         self.starts = _appended(self.starts, self.run_count + 1, first + np.cumsum(sizes))
         self.runs = _appended(self.runs, first, np.repeat(self.run_count + np.arange(len(nodes)), sizes))
@@ -72,8 +69,21 @@ class Matrix:
         self.blank = _appended(self.blank, first, np.ones(len(keys), bool))
         self.revision, self.run_count, self.row_count = latest, self.run_count + len(nodes), first + len(keys)
         self.look_up(np.arange(first, self.row_count))
-        if len(keys) > _ROWS_AT_ONCE:
+        if len(self.keys) > max(room, _ROWS_AT_ONCE):
             give_back_memory()
+
+    def _close_gaps(self) -> None:
+        """Drop the dead runs, in place."""
+        are_live = self.nodes[: self.run_count] > 0
+        sizes = np.diff(self.starts[: self.run_count + 1])[are_live]
+        rows = np.flatnonzero(are_live[self.runs[: self.row_count]])
+        for column in (self.keys, self.waiting, self.blank, *self.codes):
+            column[: len(rows)] = column[rows]
+            column[len(rows) : self.row_count] = 0
+        self.nodes[: len(sizes)] = self.nodes[: self.run_count][are_live]
+        self.starts[1 : len(sizes) + 1] = np.cumsum(sizes)
+        self.runs[: len(rows)] = np.repeat(np.arange(len(sizes)), sizes)
+        self.run_count, self.row_count, self._dead_rows = len(sizes), len(rows), 0
 
     def look_up(self, rows: Places) -> None:
         """Take in the vectors and sketches of those rows that the cache has."""
@@ -146,6 +156,6 @@ def read_keys(db: apsw.Connection, after: int = 0) -> tuple[Places, Places, Keys
 def _appended(array: _Array, used: int, more: NDArray[Any]) -> _Array:
     needed = used + len(more)
     if needed > len(array):
-        array = np.concatenate([array[:used], np.zeros(len(more) + needed // 8 + 64, array.dtype)])  # type: ignore[assignment]
+        array = np.concatenate([array[:used], np.zeros(len(more) + needed // _SPARE + 64, array.dtype)])  # type: ignore[assignment]
     array[used:needed] = more
     return array
