@@ -8,20 +8,22 @@ from contextlib import suppress
 
 import apsw
 
-PATIENCE_SECONDS = 1.0
-_PAGES = 3000  # a checkpoint syncs twice, and the write that sets it off waits
+PATIENCE_SECONDS = 1.0  # with a long log; a short one is worth far less
+_SHORT_PAGES = 3000  # a checkpoint syncs twice, and the write that sets it off waits
+_LONG_PAGES = 12_000
 _POLL_SECONDS = 0.003
 
 
 def keep_short(writer: apsw.Connection) -> None:
-    wait_from = 0  # after a wait in vain, as for an export, the next comes only once the log has doubled
+    due = _SHORT_PAGES
 
     def after_commit(db: apsw.Connection, _name: str, pages: int) -> int:
-        nonlocal wait_from
-        if pages < _PAGES or _restart(db, PATIENCE_SECONDS if pages >= wait_from else 0):
-            wait_from = 0
-        elif pages >= wait_from:
-            wait_from = 2 * pages
+        nonlocal due
+        if pages >= due:
+            patience = PATIENCE_SECONDS * min(1, pages / _LONG_PAGES) ** 2
+            due = _SHORT_PAGES if _restart(db, patience) else 2 * pages  # so that an export holds up few writes
+        elif pages < _SHORT_PAGES or (pages >= _LONG_PAGES and _restart(db, 0)):
+            due = _SHORT_PAGES
         return apsw.SQLITE_OK
 
     writer.pragma("journal_size_limit", 16 << 20)

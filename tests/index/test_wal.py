@@ -46,12 +46,12 @@ def test_readers_that_always_overlap_do_not_let_it_grow(path, writer):
     thread = threading.Thread(target=relay)
     thread.start()
     try:
-        sizes = [write(writer) or megabytes(path) for _ in range(80)]
+        sizes = [write(writer) or megabytes(path) for _ in range(100)]
     finally:
         stop.set()
         thread.join()
-    assert max(sizes) < 30
-    assert writer.execute("SELECT number FROM kept").get == 80
+    assert max(sizes) < 60
+    assert writer.execute("SELECT number FROM kept").get == 100
 
 
 def test_a_long_read_keeps_its_snapshot_and_seldom_holds_up_a_write(path, writer, monkeypatch):
@@ -59,11 +59,11 @@ def test_a_long_read_keeps_its_snapshot_and_seldom_holds_up_a_write(path, writer
     waited, sleep = set(), time.sleep
     monkeypatch.setattr(time, "sleep", lambda seconds: waited.add(megabytes(path)) or sleep(seconds))
     with closing(snapshot(path)) as reader:
-        for _ in range(40):
+        for _ in range(70):
             write(writer)
         assert reader.execute("SELECT number FROM kept").get == 0
-    assert len(waited) <= 2
-    assert megabytes(path) > 35
+    assert 1 <= len(waited) <= 3
+    assert megabytes(path) > 65
     write(writer)
     write(writer)
     assert megabytes(path) < 20
