@@ -11,7 +11,7 @@ from statistics import median
 
 from graphsvc.config import STATE_FOLDER
 from scripts.benchmark.bench import Bench
-from scripts.benchmark.meter import Meter, megabytes, metering
+from scripts.benchmark.meter import Meter, megabytes, memory_mb, metering
 from scripts.benchmark.processes import Client, Server
 from scripts.benchmark.results import BenchmarkError
 from scripts.benchmark.workload import WRITE_FOLDER
@@ -19,7 +19,6 @@ from scripts.benchmark.workload import WRITE_FOLDER
 _READERS = 16
 _WRITERS = 2
 _WRITES_A_SECOND = 10
-_SOAK_READERS = 4
 _SOAK_PAGES = 50  # rewritten in turn, so that the vault itself does not grow
 _SOAK_LOOKS = 60
 
@@ -106,13 +105,13 @@ def time_soak(bench: Bench) -> None:
     seconds = bench.settings.soak_seconds
     with bench.serving() as server:
         gauges: dict[tuple[str, str], Callable[[], float]] = {
-            ("memory", "MB"): lambda: server.process.memory_info().rss / 1e6,
+            ("memory", "MB"): lambda: memory_mb(server.process),
             ("descriptors", ""): server.process.num_fds,
             ("WAL", "MB"): lambda: megabytes(bench.vault / STATE_FOLDER, "-wal"),
             ("git", "MB"): lambda: megabytes(bench.vault / ".git"),
         }
         readings: dict[tuple[str, str], list[float]] = {gauge: [] for gauge in gauges}
-        readers, writers = _readers(bench, server, _SOAK_READERS), _writers(bench, server, _SOAK_PAGES)
+        readers, writers = _readers(bench, server, _READERS), _writers(bench, server, _SOAK_PAGES)
         started = time.monotonic()
         with _flowing(readers, writers, _Traffic([edit_outside], seconds_apart=1)):
             for look in range(1, _SOAK_LOOKS + 1):

@@ -81,6 +81,11 @@ def megabytes(folder: Path, ending: str = "") -> float:
     return blocks * 512 / 1e6
 
 
+def memory_mb(process: psutil.Process) -> float:
+    """With that of its children."""
+    return _resident_mb(_family([process]))
+
+
 def _cpu_seconds(process: psutil.Process | None) -> float:
     if process is None:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
